@@ -1,0 +1,76 @@
+"""Text as an array of code points, and tables that let kernels ask what each one is."""
+
+import sys
+import unicodedata
+
+import numpy as np
+
+from tagwright.jit import kernel
+
+# Ordered, so that "letter or digit" and the like are range checks.
+UNSEEN, LOWER, UPPER, CASELESS, DIGIT, MARK, UNSPACED, APOSTROPHE, HYPHEN, STOP, CLOSER, SYMBOL, SPACE, NEWLINE = range(
+    14
+)
+
+# Filled in as characters turn up: describing all of Unicode would take longer than the rest of start-up.
+KINDS = np.zeros(sys.maxunicode + 1, np.uint8)
+FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
+
+_SPECIAL = {
+    character: kind
+    for kind, characters in {
+        APOSTROPHE: "'\u2019\u02bc\u00b4",
+        HYPHEN: "-\u2010\u2011",
+        STOP: ".!?\u2026\u3002\uff01\uff1f\uff61\u0964\u0965\u061f\u06d4\u0589\u1362",
+        CLOSER: '"',
+        NEWLINE: "\n\v\f\x85\u2028\u2029",
+        SPACE: "\u200b\ufeff\u200e\u200f",
+    }.items()
+    for character in characters
+}
+_CATEGORIES = {
+    **dict.fromkeys(["Lu", "Lt"], UPPER),
+    **dict.fromkeys(["Lo", "Lm", "Nl"], CASELESS),
+    **dict.fromkeys(["Mn", "Mc", "Me", "Cf"], MARK),
+    **dict.fromkeys(["Pe", "Pf"], CLOSER),
+    **dict.fromkeys(["Zs", "Cc"], SPACE),
+    "Ll": LOWER,
+    "Nd": DIGIT,
+}
+_UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATA", "THAI", "LAO", "KHMER", "MYANMAR")
+
+
+def _kind_of(character: str) -> int:
+    name = unicodedata.name(character, "")
+    if name.startswith("EMOJI MODIFIER"):
+        return MARK
+    kind = _SPECIAL.get(character) or _CATEGORIES.get(unicodedata.category(character), SYMBOL)
+    return UNSPACED if kind == CASELESS and name.startswith(_UNSPACED_SCRIPTS) else kind
+
+
+@kernel
+def _unseen(chars: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    found = np.empty(len(chars), np.uint32)
+    count = 0
+    for char in chars:
+        if kinds[char] == UNSEEN:
+            found[count] = char
+            count += 1
+    return found[:count]
+
+
+def _describe(chars: np.ndarray) -> None:
+    for char in np.unique(chars).tolist():
+        FOLDED[char] = ord(chr(char).lower()[0])
+        KINDS[char] = _kind_of(chr(char))  # Last, because another thread takes it to mean "described".
+
+
+def code_points(text: str) -> np.ndarray:
+    """One array element for each index of the string. `KINDS` and `FOLDED` cover all of them afterwards."""
+    chars = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    if not text.isascii() and len(unseen := _unseen(chars, KINDS)):
+        _describe(unseen)
+    return chars
+
+
+_describe(np.arange(128))

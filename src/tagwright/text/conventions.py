@@ -1,0 +1,75 @@
+"""How a corpus was tokenised, so that a model's raw text is cut the way its training data was."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tagwright.text import rules
+from tagwright.text.words import plain_spelling
+
+_ENGLISH = """
+    Mr Mrs Ms Messrs Dr Prof Rev Fr Hon Sr Jr St Mt Ft Gen Col Lt Maj Capt Cmdr Sgt Cpl Adm Gov Sen Rep Pres
+    Inc Corp Co Cos Ltd Bros Dept Univ Assn Ave Blvd Rd Jan Feb Apr Jun Jul Aug Sep Sept Oct Nov Dec
+    Ala Ariz Calif Colo Conn Fla Ga Kan Ky Md Mich Minn Neb Nev Okla Tenn Va Vt Wis Wyo Vol Fig
+    mr mrs dr inc corp ltd vs v etc approx cf pp ext
+"""
+ENGLISH_ABBREVIATIONS = tuple(_ENGLISH.split())
+# Fewer sightings than this say nothing about a corpus's habits.
+_EVIDENCE = 5
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """The defaults are those of English news corpora: `Jean-Luc`, `Obama 's`, `do n't`, `U.S.`, `3.5`."""
+
+    split_hyphens: bool = False
+    split_clitics: bool = True
+    split_elisions: bool = False
+    split_punctuation: bool = False
+    split_characters: bool = False
+    abbreviations: Sequence[str] = ENGLISH_ABBREVIATIONS
+
+    @property
+    def style(self) -> int:
+        return (
+            self.split_hyphens * rules.SPLIT_HYPHENS
+            | self.split_clitics * rules.SPLIT_CLITICS
+            | self.split_elisions * rules.SPLIT_ELISIONS
+            | self.split_punctuation * rules.SPLIT_PUNCTUATION
+            | self.split_characters * rules.SPLIT_CHARACTERS
+        )
+
+    @classmethod
+    def learn(cls, sentences: Iterable[Sequence[str]]) -> "Conventions":
+        """Follow the corpus wherever it shows a habit."""
+        words: Counter[str] = Counter()
+        before_stop: Counter[str] = Counter()
+        for sentence in sentences:
+            words.update(sentence)
+            before_stop.update(word for word, following in pairwise(sentence) if following == ".")
+        spellings = [(plain_spelling(word), count) for word, count in words.items()]
+
+        def count(pattern: str) -> int:
+            matches = re.compile(pattern, re.IGNORECASE).fullmatch
+            return sum(count for word, count in spellings if matches(word))
+
+        def outnumbers(pattern: str, other: str, times: int = 1) -> bool:
+            return count(pattern) >= _EVIDENCE + times * count(other)
+
+        dotted = {word[:-1] for word, times in words.items() if times > 1 and re.fullmatch(r"[^\W\d_]{2,6}\.", word)}
+        abbreviations = {
+            word
+            for word in dotted.union(ENGLISH_ABBREVIATIONS)
+            if before_stop[word] <= words[word + "."] + (word not in dotted)
+            and (word in ENGLISH_ABBREVIATIONS or words[word] <= words[word + "."])
+        }
+        return cls(
+            split_hyphens=outnumbers(r"-", r"[^\W\d]+(-\w+)+", times=2),
+            split_clitics=not outnumbers(r"\w+('s|n't)", r"'s|n't"),
+            split_elisions=outnumbers(r"([cdjlmnst]|qu|\w+ll)'", r"'s|n't|([cdjlmnst]|qu|\w+ll)'\w+"),
+            split_punctuation=outnumbers(r"[-'/]", r"\w+[^\w\s]+\w.*|'s", times=50),
+            split_characters=outnumbers(r"\w", r"\w\w+", times=100),
+            abbreviations=tuple(sorted(abbreviations)),
+        )

@@ -1,0 +1,29 @@
+"""Words to the inputs of a network's word part, in training and in use."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from tagwright.text.features import character_keys, spelling_keys
+from tagwright.text.keys import KeyIndex
+from tagwright.text.lexicon import Lexicon
+from tagwright.text.words import Words
+
+# The inputs that are rows of an embedding, and the keys that each is looked up by.
+KEYED_INPUTS: dict[str, Callable[[Words], np.ndarray]] = {"spelling": spelling_keys, "characters": character_keys}
+
+
+class Featuriser:
+    def __init__(self, lexicon: Lexicon, vocabularies: dict[str, np.ndarray]) -> None:
+        self.lexicon = lexicon
+        self.vocabularies = vocabularies
+        self._indexes = {name: KeyIndex(keys) for name, keys in vocabularies.items()}
+
+    def __call__(self, words: Words, names: Iterable[str]) -> dict[str, np.ndarray]:
+        """The named inputs for words in plain spelling. Row 0 of an embedding is for what training never saw."""
+        return {
+            name: self.lexicon.look_up(words)
+            if name == "vectors"
+            else self._indexes[name].find(KEYED_INPUTS[name](words)) + 1
+            for name in names
+        }

@@ -1,0 +1,80 @@
+"""Raw text to tokens and sentences, with exact offsets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tagwright.jit import kernel
+from tagwright.text.characters import DIGIT, KINDS, MARK, NEWLINE, SPACE, STOP, code_points
+from tagwright.text.conventions import Conventions
+from tagwright.text.keys import KeyIndex
+from tagwright.text.rules import SPLIT_CHARACTERS, SPLIT_PUNCTUATION, closes, starts_sentence, symbol_end, word_end
+from tagwright.text.tokens import MAX_SENTENCE, Tokens
+from tagwright.text.words import Words, bounds_of
+
+
+class Tokeniser:
+    def __init__(self, conventions: Conventions | None = None) -> None:
+        conventions = conventions or Conventions()
+        self._style = conventions.style
+        self._abbreviations = KeyIndex(Words.of(conventions.abbreviations).keys())
+
+    def __call__(self, texts: Sequence[str]) -> tuple[Tokens, np.ndarray]:
+        """Each text as a document, and where each starts among the characters that the words' offsets count."""
+        chars, bounds = code_points("".join(texts)), bounds_of(list(map(len, texts)))
+        starts, ends, sentences, documents = _tokenise(
+            chars, bounds, KINDS, self._style, self._abbreviations.table, self._abbreviations.keys
+        )
+        return Tokens(Words(chars, starts, ends), sentences, documents), bounds
+
+    def sentences(self, text: str) -> list[list[str]]:
+        tokens, _ = self([text])
+        words, bounds = tokens.words.strings(), tokens.sentences.tolist()
+        return [words[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+
+
+@kernel
+def _tokenise(
+    chars: np.ndarray, bounds: np.ndarray, kinds: np.ndarray, style: int, table: np.ndarray, abbreviations: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    # Room for the worst case costs nothing: pages that are never written are never mapped.
+    starts, ends = np.empty(len(chars), np.int64), np.empty(len(chars), np.int64)
+    sentences, documents = np.empty(len(chars) + 1, np.int64), np.zeros(len(bounds), np.int64)
+    word_count = sentence_count = 0
+    for document in range(len(bounds) - 1):
+        text = chars[bounds[document] : bounds[document + 1]]
+        at = previous_end = line_start = stop = 0
+        newlines = 2
+        while at < len(text):
+            start = at
+            kind = kinds[text[np.uint64(at)]]
+            at += 1
+            if kind >= SPACE:
+                newlines += kind == NEWLINE
+                continue
+            if kind <= DIGIT and not style & SPLIT_CHARACTERS:
+                while at < len(text) and kinds[text[np.uint64(at)]] <= MARK:
+                    at += 1
+                if at < len(text) and kinds[text[np.uint64(at)]] < SPACE and not style & SPLIT_PUNCTUATION:
+                    at = word_end(text, kinds, start, at, style, table, abbreviations)
+            else:
+                at = symbol_end(text, kinds, start, style)
+            is_spaced = start > previous_end
+            if (
+                starts_sentence(kind, stop, is_spaced, newlines, previous_end - line_start)
+                or word_count - sentences[sentence_count - 1] == MAX_SENTENCE
+            ):
+                sentences[sentence_count] = word_count
+                sentence_count += 1
+            if kind == STOP:
+                stop = text[start]
+            elif is_spaced or not closes(kind):
+                stop = 0
+            if newlines:
+                line_start = start
+            starts[word_count], ends[word_count] = bounds[document] + start, bounds[document] + at
+            word_count += 1
+            previous_end, newlines = at, 0
+        documents[document + 1] = sentence_count
+    sentences[sentence_count] = word_count
+    return starts[:word_count], ends[:word_count], sentences[: sentence_count + 1], documents

@@ -1,0 +1,114 @@
+"""Many words as ranges of one array of code points."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagwright.jit import kernel
+from tagwright.text.characters import FOLDED, code_points
+from tagwright.text.keys import SEED, extend, key_of
+
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u02bc\u00b4", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2010\u2011\u2013\u2212", "-")
+    | dict.fromkeys("\u00ad\u2060\ufe0f", "")
+    | {"\u2014": "--"}
+)
+_TREEBANK = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_TREEBANK |= {"-LCB-": "{", "-RCB-": "}"}
+
+
+def plain_spelling(word: str) -> str:
+    """One spelling for what differs only in typography, so that a typeset text matches an ASCII corpus."""
+    if word.isascii():
+        return _TREEBANK.get(word, word)
+    return unicodedata.normalize("NFKC", word.translate(_TYPOGRAPHY))
+
+
+def bounds_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
+    """Where each of several consecutive runs starts, and where the last one ends."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    bounds[1:] = lengths
+    return bounds.cumsum()
+
+
+class Words(NamedTuple):
+    chars: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> "Words":
+        bounds = bounds_of(list(map(len, words)))
+        return cls(code_points("".join(words)), bounds[:-1], bounds[1:])
+
+    def take(self, which: np.ndarray | slice) -> "Words":
+        return Words(self.chars, self.starts[which], self.ends[which])
+
+    def strings(self) -> list[str]:
+        chars, bounds, _ = _gather(*self)
+        text = chars.tobytes().decode("utf-32-le", "surrogatepass")
+        return [text[start:end] for start, end in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)]
+
+    def keys(self) -> np.ndarray:
+        return _keys(*self)
+
+    def folded_keys(self) -> np.ndarray:
+        """The keys of the words in lower case."""
+        return _folded_keys(*self, FOLDED)
+
+    def plain(self) -> "Words":
+        """The same words in `plain_spelling`. Only those that it might change become Python strings."""
+        chars, bounds, unusual = _gather(*self)
+        if not len(unusual):
+            return self
+        respelled = Words.of([plain_spelling(word) for word in self.take(unusual).strings()])
+        starts, ends = bounds[:-1].copy(), bounds[1:].copy()
+        starts[unusual], ends[unusual] = respelled.starts + len(chars), respelled.ends + len(chars)
+        chars = np.concatenate([chars, respelled.chars])
+        chars.flags.writeable = False  # As `code_points` gives them, or Numba would compile each kernel twice.
+        return Words(chars, starts, ends)
+
+
+@kernel
+def _keys(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    keys = np.empty(len(starts), np.uint64)
+    for word in range(len(starts)):
+        keys[word] = key_of(chars, starts[word], ends[word])
+    return keys
+
+
+@kernel
+def _folded_keys(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, folded: np.ndarray) -> np.ndarray:
+    keys = np.empty(len(starts), np.uint64)
+    for word in range(len(starts)):
+        key = SEED
+        for index in range(starts[word], ends[word]):
+            key = extend(key, folded[chars[index]])
+        keys[word] = key
+    return keys
+
+
+@kernel
+def _gather(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The words' characters end to end, their bounds there, and which words may not be in plain spelling."""
+    bounds = np.zeros(len(starts) + 1, np.int64)
+    for word in range(len(starts)):
+        bounds[word + 1] = bounds[word] + ends[word] - starts[word]
+    gathered = np.empty(bounds[-1], np.uint32)
+    unusual = np.empty(len(starts), np.int64)
+    count = 0
+    for word in range(len(starts)):
+        is_plain = True
+        for offset in range(ends[word] - starts[word]):
+            char = chars[starts[word] + offset]
+            gathered[bounds[word] + offset] = char
+            if char > 127 or (offset == 0 and (char == ord("`") or char == ord("'") or char == ord("-"))):
+                is_plain = False
+        if not is_plain:
+            unusual[count] = word
+            count += 1
+    return gathered, bounds, unusual[:count]
