@@ -1,0 +1,1 @@
+"""Tag schemes, legal transitions, forward-backward and Viterbi."""

@@ -1,0 +1,116 @@
+"""Tags to chunks and back. Every scheme is read by one rule and converts to the others through chunks."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+OUTSIDE = "O"
+# The label of chunks whose tags name none: `B`, `I`, `O`.
+UNTYPED = "ENTITY"
+_ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
+
+
+class Chunk(NamedTuple):
+    """A labelled run of a sentence's words, `start:end`."""
+
+    start: int
+    end: int
+    label: str
+
+
+class Scheme(StrEnum):
+    IOB1 = "iob1"
+    IOB2 = "iob2"
+    BIOES = "bioes"
+    BILOU = "bilou"
+    BMES = "bmes"
+    IO = "io"
+    BARE = "bare"  # PER PER O: a chunk is a run of one label.
+    PLAIN = "plain"  # DET NOUN NOUN: each word has its own tag.
+
+
+# The prefixes of a chunk's first, middle and last word, and of a chunk of one word.
+_PREFIXES = {
+    Scheme.IOB1: "IIII",
+    Scheme.IOB2: "BIIB",
+    Scheme.BIOES: "BIES",
+    Scheme.BILOU: "BILU",
+    Scheme.BMES: "BMES",
+    Scheme.IO: "IIII",
+}
+
+
+@lru_cache(maxsize=4096)
+def split_tag(tag: str) -> tuple[str, str]:
+    """A tag's role (B, I, E or S; empty if it has no prefix) and its label."""
+    if tag[:1] in _ROLES and (len(tag) == 1 or (len(tag) > 2 and tag[1] in "-_")):
+        return _ROLES[tag[0]], tag[2:] or UNTYPED
+    return "", tag
+
+
+def chunks_of(tags: Sequence[str], scheme: Scheme = Scheme.IOB2, *, strict: bool = False) -> list[Chunk]:
+    """Read tags as conlleval does: a tag that cannot continue a chunk opens one.
+
+    With `strict`, only the chunks that are spelled exactly as the scheme spells them count.
+    """
+    if scheme is Scheme.PLAIN:
+        return [Chunk(index, index + 1, tag) for index, tag in enumerate(tags)]
+    chunks: list[Chunk] = []
+    open_label = None
+    for index, tag in enumerate(tags):
+        role, label = ("I", tag) if scheme is Scheme.BARE else split_tag(tag)
+        if OUTSIDE in (tag, label):
+            open_label = None
+            continue
+        if label == open_label and role not in ("B", "S"):
+            chunks[-1] = Chunk(chunks[-1].start, index + 1, label)
+        else:
+            chunks.append(Chunk(index, index + 1, label))
+        open_label = None if role in ("E", "S") else label
+    if strict:
+        given, spelled = list(map(split_tag, tags)), list(map(split_tag, tags_of(chunks, len(tags), scheme)))
+        return [chunk for chunk in chunks if given[chunk.start : chunk.end] == spelled[chunk.start : chunk.end]]
+    return chunks
+
+
+def tags_of(chunks: Iterable[Chunk], length: int, scheme: Scheme = Scheme.IOB2) -> list[str]:
+    """Spell chunks, which come in order, as one tag a word."""
+    tags = [OUTSIDE] * length
+    previous = None
+    for start, end, label in chunks:
+        if scheme in _PREFIXES:
+            first, middle, last, single = _PREFIXES[scheme]
+            prefixes = single if end - start == 1 else first + middle * (end - start - 2) + last
+            if scheme is Scheme.IOB1 and previous == (start, label):
+                prefixes = "B" + prefixes[1:]
+            tags[start:end] = [f"{prefix}-{label}" for prefix in prefixes]
+        else:
+            tags[start:end] = [label] * (end - start)
+        previous = (end, label)
+    return tags
+
+
+def recognise(sentences: Sequence[Sequence[str]]) -> Scheme:
+    """The scheme that these tag sequences are written in."""
+    counts = Counter(tag for tags in sentences for tag in tags)
+    labelled = counts.total() - counts[OUTSIDE]
+    prefixed = {tag: count for tag, count in counts.items() if split_tag(tag)[0]}
+    if 2 * sum(prefixed.values()) < labelled or _are_labels(prefixed.keys()):
+        # Some part-of-speech sets have a tag O too, but there it is never common.
+        return Scheme.BARE if 4 * counts[OUTSIDE] >= counts.total() else Scheme.PLAIN
+    prefixes = {tag[0] for tag in prefixed}
+    for scheme, telltales in [(Scheme.BILOU, "LU"), (Scheme.BMES, "M"), (Scheme.BIOES, "ES")]:
+        if prefixes.intersection(telltales):
+            return scheme
+    if prefixes == {"I"}:
+        return Scheme.IO
+    openers = Counter(tags[chunk.start][0] for tags in sentences for chunk in chunks_of(tags))
+    return Scheme.IOB1 if openers["I"] > openers["B"] else Scheme.IOB2
+
+
+def _are_labels(tags: Iterable[str]) -> bool:
+    """Whether these only look like prefixes: a lone L or M with no B or I beside it is a label."""
+    letters = set(tags)
+    return bool(letters) and letters <= set("MELSU")
