@@ -1,0 +1,67 @@
+"""The input embeddings of a model on the Hugging Face Hub, as vectors for word pieces."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tagwright.corpus.vectors import Vectors
+from tagwright.errors import TagwrightError
+from tagwright.text.lexicon import CONTINUES
+
+HUB_PREFIX = "hf://"
+_EMBEDDINGS = ("word_embeddings.weight", "wte.weight", "embed_tokens.weight", "tok_embeddings.weight", "shared.weight")
+
+
+def read_piece_vectors(name: str) -> Vectors:
+    """Pieces that continue a word start with `CONTINUES`."""
+    from huggingface_hub import hf_hub_download
+    from safetensors import safe_open
+
+    try:
+        tokeniser, weights = (hf_hub_download(name, file) for file in ("tokenizer.json", "model.safetensors"))
+    except Exception as error:  # The client's errors for a bad name, a missing file and no network share no base.
+        cause = str(error).strip().splitlines()[0]
+        message = f"cannot fetch its tokenizer.json and model.safetensors; check the name and the network ({cause})"
+        raise TagwrightError(message, HUB_PREFIX + name) from error
+    with safe_open(weights, "pt") as tensors:  # NumPy has no bfloat16.
+        names = [key for key in tensors.keys() if key.endswith(_EMBEDDINGS)]  # noqa: SIM118
+        if not names:
+            raise TagwrightError("has no word embeddings; choose a text model", HUB_PREFIX + name)
+        values: np.ndarray = tensors.get_tensor(names[0]).float().numpy()
+    pieces = _pieces(json.loads(Path(tokeniser).read_text(encoding="utf-8")))
+    return Vectors(list(pieces), values[list(pieces.values())])
+
+
+def _pieces(tokeniser: dict[str, Any]) -> dict[str, int]:
+    vocabulary = tokeniser["model"]["vocab"]
+    if isinstance(vocabulary, list):  # Unigram models list pieces with their scores.
+        vocabulary = {piece: row for row, (piece, _) in enumerate(vocabulary)}
+    special = {token["content"] for token in tokeniser["added_tokens"]}
+    continuing = tokeniser["model"].get("continuing_subword_prefix")
+    is_byte_level = "ByteLevel" in json.dumps(tokeniser.get("decoder"))
+    pieces: dict[str, int] = {}
+    for piece, row in sorted(vocabulary.items(), key=lambda item: item[1]):
+        if piece in special or piece.startswith("[unused"):
+            continue
+        if continuing:
+            text = piece.removeprefix(continuing) if piece.startswith(continuing) else " " + piece
+        else:
+            text = _from_byte_alphabet(piece) if is_byte_level else piece.replace("\u2581", " ")
+        if text.strip():
+            # Punctuation is looked up as a word of its own, even where it follows a letter.
+            pieces.setdefault(text[1:] if text[0] == " " else CONTINUES + text if text[0].isalnum() else text, row)
+    return pieces
+
+
+_PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+_MOVED_BYTES = {0x100 + place: byte for place, byte in enumerate(sorted(set(range(0x100)) - set(_PRINTABLE)))}
+
+
+def _from_byte_alphabet(piece: str) -> str:
+    """Byte-level vocabularies move unprintable bytes up past U+00FF. A piece that is part of a character is dropped."""
+    try:
+        return piece.translate(_MOVED_BYTES).encode("latin-1").decode()
+    except UnicodeError:
+        return ""

@@ -1,0 +1,123 @@
+"""The layout of a column file: its rows, sentences, documents and comments."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tagwright.chain.schemes import split_tag
+from tagwright.corpus.files import Source
+from tagwright.errors import TagwrightError
+
+_DOCUMENT_START = re.compile(r"[-_ ]*DOC[-_ ]?START[-_]*(\s|$)|(?i:-+ ?doc[-_ ]?start ?-*)(\s|$)")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
+_METADATA = re.compile(r"#+ *[\w.:-]+( \w+)? *= +\S|#+ *[\w.:-]+=\S*$|# *new(doc|par)\b")
+# CoNLL-U rows that are no words of their own: a range (2-3) or an empty node (5.1).
+_NO_WORD = re.compile(r"\d+[-.]\d+")
+_TOKEN_NAMES = frozenset(["word", "words", "token", "tokens", "form", "text"])
+_TAG_NAMES = frozenset(["tag", "tags", "label", "labels", "ner", "ne", "ner_tag", "ner_tags", "entity", "gold"])
+_OTHER_NAMES = frozenset(["pos", "upos", "chunk", "bio", "iob", "pred", "predicted", "prediction"])
+CONLLU_WIDTH = 10
+
+
+@dataclass
+class Table:
+    path: Source
+    lines: list[str]
+    rows: dict[int, list[str]]  # The fields of each word's line, by its index in `lines`.
+    width: int
+    header: list[str] = field(default_factory=list)
+    header_line: int | None = None
+    documents: list[list[list[int]]] = field(default_factory=list)  # Indexes of lines.
+
+    def sentences(self) -> list[list[int]]:
+        return [sentence for document in self.documents for sentence in document]
+
+    def column(self, index: int) -> list[list[str]]:
+        return [[self.rows[line][index] for line in sentence] for sentence in self.sentences()]
+
+    def named(self, *, tags: bool) -> int | None:
+        """The column that the header names as the tokens, or as the tags."""
+        names = _TAG_NAMES if tags else _TOKEN_NAMES
+        return next((index for index, name in enumerate(self.header) if name.lower() in names), None)
+
+    def with_column(self, values: Iterable[str]) -> Iterator[str]:
+        """The file's lines, with one more field on each word's."""
+        added = dict(zip(self.rows, values, strict=True))
+        if self.header_line is not None:
+            added[self.header_line] = "predicted"
+        for index, line in enumerate(self.lines):
+            if index not in added and line.strip(" \t") and not line.startswith("#"):
+                added[index] = "O" if _DOCUMENT_START.match(line) else "_"
+            separator = "\t" if "\t" in line or self.width == 1 else " "
+            yield line.rstrip(" \t") + separator + added[index] if index in added else line
+
+
+def _fields(line: str, tabs_only: bool) -> list[str]:
+    """Only tabs and ASCII spaces separate: a no-break space belongs to its token."""
+    if tabs_only and "\t" in (line := line.rstrip(" \t")):
+        return [part.strip(" ") for part in line.split("\t")]
+    return list(filter(None, line.replace("\t", " ").split(" ")))
+
+
+def _is_comment(line: str, fields: list[str], width: int, last_fields: set[str]) -> bool:
+    """Whether a line that starts with # before a sentence's first word is no word: `#monday O` and `# SYM` are."""
+    if _METADATA.match(line) and fields[-1] not in last_fields:
+        return True
+    if len(fields) != width:
+        return len(fields) > width or not fields[0].strip("#")
+    last = fields[-1]
+    return "\t" not in line and width > 1 and not (last in last_fields or last == last.upper() or split_tag(last)[0])
+
+
+def _is_header(fields: Sequence[str]) -> bool:
+    names = {name.lower() for name in fields}
+    return bool(names & _TOKEN_NAMES) and bool({name for name in names if name in _TAG_NAMES | _OTHER_NAMES})
+
+
+def parse_table(lines: Iterable[str], path: Source) -> Table:
+    """Without document marks, each sentence is a document: nothing says that its neighbours belong with it."""
+    lines = list(lines)
+    tabbed = [line.strip(" \t") for line in lines[:2000] if "\t" in line]
+    tabs_only = 2 * sum(" " in line.replace(" \t", "").replace("\t ", "") for line in tabbed) < max(20, len(tabbed))
+    split = {index: fields for index, line in enumerate(lines) if (fields := _fields(line, tabs_only))}
+    starts = {index for index, fields in split.items() if _DOCUMENT_START.match(lines[index])}
+    sure = [fields for index, fields in split.items() if index not in starts and lines[index][0] != "#"]
+    sure = sure or [fields for index, fields in split.items() if index not in starts]
+    if not sure:
+        raise TagwrightError("holds no words", path)
+    if "\0" in lines[0]:
+        raise TagwrightError("is not UTF-8 text; save it as UTF-8, or name its encoding with --encoding", path, 1)
+    width = Counter(map(len, sure)).most_common(1)[0][0]
+    last_fields = {fields[-1] for fields in sure}
+
+    table = Table(path, lines, {}, width, documents=[[]])
+    has_marks, in_sentence = bool(starts), False
+    for index, line in enumerate(lines):
+        fields = split.get(index)
+        if fields is None:
+            in_sentence = False
+        elif index in starts or (not in_sentence and _NEW_DOCUMENT.match(line)):
+            table.documents.append([])
+            has_marks, in_sentence = True, False
+        elif line[0] == "#" and not in_sentence and _is_comment(line, fields, width, last_fields):
+            continue
+        elif not table.rows and not table.header and len(fields) == width and _is_header(fields):
+            table.header, table.header_line = fields, index
+        elif width >= CONLLU_WIDTH and _NO_WORD.fullmatch(fields[0]):
+            continue
+        else:
+            if len(fields) > width:  # Columns lined up with several tabs.
+                fields = list(filter(None, fields))
+            if len(fields) != width:
+                remedy = "add what is missing" if len(fields) < width else "use tabs if a token holds a space"
+                message = f"{len(fields)} column{'s' * (len(fields) > 1)} where other lines have {width}; {remedy}"
+                raise TagwrightError(message, path, index + 1)
+            if not in_sentence:
+                table.documents[-1].append([])
+            table.documents[-1][-1].append(index)
+            table.rows[index], in_sentence = fields, True
+    if not table.rows:
+        raise TagwrightError("holds no words", path)
+    table.documents = list(filter(None, table.documents)) if has_marks else [[s] for s in table.documents[0]]
+    return table

@@ -1,0 +1,117 @@
+"""Word vector files: GloVe text, word2vec text and binary, fastText .vec."""
+
+import io
+import re
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+
+from tagwright.corpus.files import Source, open_bytes
+from tagwright.errors import TagwrightError
+
+_HEADER = re.compile(rb"(\d+)[ \t]+(\d+)\s*")
+_NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|nan|-?inf")
+_NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_WIDEST = 10_000
+_FORMATS = "expected GloVe text, word2vec text or binary, or a fastText .vec file"
+
+
+@dataclass
+class Vectors:
+    words: list[str]
+    values: np.ndarray
+    skipped: int = 0  # Keys that are not UTF-8, as happens where word2vec cuts a long one.
+
+
+def read_vectors(path: Source, most: int, also: Container[str] = ()) -> Vectors:
+    """The first `most` entries, and any later ones in `also`. Of repeated keys, the first wins."""
+    with open_bytes(path) as file:
+        first = file.readline(1 << 20).removeprefix(b"\xef\xbb\xbf")
+        header = _HEADER.fullmatch(first)
+        width = int(header[2]) if header else _trailing_numbers(first)
+        if not 0 < width <= _WIDEST:
+            raise TagwrightError(f"holds no word vectors; {_FORMATS}", path, 1)
+        second = file.readline(1 << 20)
+        is_binary = bool(header) and _trailing_numbers(second) < width and not _is_text(second, width)
+        if is_binary:
+            entries = _binary_entries(second, file, width)
+        else:
+            entries = _text_entries(chain([b"" if header else first, second], file), width, path)
+        rows: dict[str, int] = {}
+        blocks, total, skipped = [], 0, 0
+        while block := list(islice(entries, 8192)):
+            kept = []
+            for key, numbers, line in block:
+                try:
+                    word = key.decode()
+                except UnicodeDecodeError:
+                    skipped += 1
+                    continue
+                if word not in rows and (len(rows) < most or word in also):
+                    rows[word] = line
+                    kept.append((numbers, line))
+            total += len(block)
+            if kept:
+                blocks.append(_parse(kept, is_binary, path).reshape(-1, width))
+    if header and total < int(header[1]):
+        raise TagwrightError(f"ends after {total:,} of its {int(header[1]):,} vectors; fetch it again", path)
+    if not blocks:
+        raise TagwrightError(f"holds no word vectors; {_FORMATS}", path)
+    return Vectors(list(rows), np.concatenate(blocks), skipped)
+
+
+def _trailing_numbers(line: bytes) -> int:
+    fields = line.split()[:0:-1]
+    return next((count for count, field in enumerate(fields) if not _NUMBER.fullmatch(field)), len(fields))
+
+
+def _is_text(line: bytes, width: int) -> bool:
+    """Whether a first entry that lacks numbers is faulty text, and not raw floats."""
+    return line.isascii() and not _NOT_TEXT.search(line) and 2 * _trailing_numbers(line) > width
+
+
+def _text_entries(lines: Iterable[bytes], width: int, path: Source) -> Iterator[tuple[bytes, bytes, int]]:
+    for number, raw in enumerate(lines, 1):
+        line = raw.rstrip()
+        if line.count(b" ") == width and b"  " not in line:
+            key, _, numbers = line.partition(b" ")
+            yield key, numbers, number
+        elif line:
+            key, *fields = line.rsplit(None, width)
+            if len(fields) != width:
+                raise TagwrightError(f"{len(fields)} numbers where other lines have {width}", path, number)
+            yield key, b" ".join(fields), number
+
+
+def _binary_entries(start: bytes, file: io.BufferedIOBase, width: int) -> Iterator[tuple[bytes, bytes, int]]:
+    data, at, number = start, 0, 1
+    while True:
+        space = data.find(b" ", at)
+        end = space + 1 + 4 * width
+        if space >= 0 and end <= len(data):
+            number += 1
+            yield data[at:space].lstrip(b"\r\n"), data[space + 1 : end], number
+            at = end
+        elif more := file.read(1 << 22):
+            data, at = data[at:] + more, 0
+        else:
+            return
+
+
+def _parse(entries: list[tuple[bytes, int]], is_binary: bool, path: Source) -> np.ndarray:
+    numbers = [row for row, _ in entries]
+    try:
+        if is_binary:
+            values = np.frombuffer(b"".join(numbers), "<f4")
+        else:
+            values = np.loadtxt(numbers, np.float32, delimiter=" ", comments=None, encoding="ascii")
+        if np.isfinite(values).all():
+            return values
+    except ValueError:
+        pass
+    if len(entries) == 1:
+        raise TagwrightError("the vector holds something that is no finite number", path, entries[0][1])
+    halves = entries[: len(entries) // 2], entries[len(entries) // 2 :]  # Narrow the fault down to its line.
+    return np.concatenate([_parse(half, is_binary, path).ravel() for half in halves])
