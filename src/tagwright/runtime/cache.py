@@ -1,0 +1,134 @@
+"""The word part's output for recently seen words, in bounded memory."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tagwright.jit import kernel
+from tagwright.text.keys import MISSING, key_of, probe, table_of
+from tagwright.text.words import Words
+
+# The most words that one `look_up` may bring.
+MOST_WORDS = 16_384
+_BYTES = 80 << 20
+_NEW_WORDS_AT_ONCE = 256
+
+
+class WordCache:
+    """For one thread at a time.
+
+    A row holds one slice for each place in the window. Rows are 16-bit integers with a scale each, which halves
+    the memory traffic that limits speed. Every word takes this path, so a result never depends on what was cached.
+    """
+
+    def __init__(self, word_part: Callable[[Words], np.ndarray], capacity: int | None = None) -> None:
+        self._word_part = word_part
+        padding = word_part(Words.of([""]))  # The empty word stands beyond a sentence's ends.
+        capacity = capacity or min(8 * MOST_WORDS, max(2 * MOST_WORDS, _BYTES // (2 * padding.size)))
+        self._rows = np.empty((capacity + 1, *padding.shape[1:]), np.int16)
+        self._scales = np.empty(capacity + 1, np.float32)
+        _store(padding, self._rows, self._scales, capacity)
+        self._keys = np.empty(capacity, np.uint64)
+        self._folded_keys = np.empty(capacity, np.uint64)
+        self._last_used = np.empty(capacity, np.int64)
+        self._table = table_of(self._keys, 0)
+        self._count = self._clock = 0
+
+    def look_up(self, words: Words) -> np.ndarray:
+        """Each word's slot, which holds until the next call."""
+        if self._count + len(words.starts) > len(self._keys):
+            self._evict(keep=min(len(self._keys) * 5 // 8, len(self._keys) - len(words.starts)))
+        slots, new = _slots(*words, self._table, self._keys, self._last_used, self._count, self._clock)
+        self._clock += len(slots)
+        if len(new):
+            plain = words.take(new).plain()
+            self._folded_keys[self._count : self._count + len(new)] = plain.folded_keys()
+            for start in range(0, len(new), _NEW_WORDS_AT_ONCE):
+                rows = self._word_part(plain.take(slice(start, start + _NEW_WORDS_AT_ONCE)))
+                _store(rows, self._rows, self._scales, self._count + start)
+            self._count += len(new)
+        return slots
+
+    def folded_keys(self, slots: np.ndarray) -> np.ndarray:
+        keys: np.ndarray = self._folded_keys[slots]
+        return keys
+
+    def window_sums(self, slots: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+        """[words, width]: for each word, the sum of what its window's words offer to that place."""
+        return _window_sums(slots, sentences, self._rows, self._scales)
+
+    def _evict(self, keep: int) -> None:
+        """Keep the most recently used, moving as few rows as possible."""
+        is_kept = np.zeros(self._count, bool)
+        is_kept[np.argpartition(-self._last_used[: self._count], keep)[:keep]] = True
+        holes, stragglers = np.flatnonzero(~is_kept[:keep]), keep + np.flatnonzero(is_kept[keep:])
+        _move_rows(self._rows.reshape(len(self._rows), -1), stragglers, holes)
+        for column in (self._scales, self._keys, self._folded_keys, self._last_used):
+            column[holes] = column[stragglers]
+        self._count, self._table = keep, table_of(self._keys, keep)
+
+
+@kernel
+def _slots(
+    chars: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    table: np.ndarray,
+    keys: np.ndarray,
+    last_used: np.ndarray,
+    count: int,
+    clock: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's slot, and the words that took the free slots from `count` on."""
+    slots, new = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
+    word_keys = np.empty(len(starts), np.uint64)
+    for word in range(len(starts)):  # A loop of its own lets the look-ups below wait for memory together.
+        word_keys[word] = key_of(chars, starts[word], ends[word])
+    added = 0
+    for word, key in enumerate(word_keys):
+        cell = probe(table, keys, key)
+        if table[cell] == MISSING:
+            table[cell], keys[count + added], new[added] = count + added, key, word
+            added += 1
+        slots[word] = table[cell]
+        last_used[np.uint32(table[cell])] = clock + word
+    return slots, new[:added]
+
+
+@kernel
+def _store(values: np.ndarray, rows: np.ndarray, scales: np.ndarray, first_slot: int) -> None:
+    for word in range(len(values)):
+        source, target = values[word].reshape(-1), rows[first_slot + word].reshape(-1)
+        largest = np.float32(1e-20)
+        for index in range(len(source)):
+            largest = max(largest, abs(source[index]))
+        scales[first_slot + word] = largest / 32000
+        factor = np.float32(32000 / largest)
+        for index in range(len(source)):
+            target[index] = np.int32(np.rint(source[index] * factor))
+
+
+@kernel
+def _move_rows(rows: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> None:
+    for move in range(len(sources)):
+        source, target = rows[sources[move]], rows[targets[move]]
+        for index in range(len(source)):
+            target[index] = source[index]
+
+
+@kernel
+def _window_sums(slots: np.ndarray, sentences: np.ndarray, rows: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    padding, window, width = len(rows) - 1, rows.shape[1], rows.shape[2]
+    sums = np.zeros((len(slots), width), np.float32)
+    for sentence in range(len(sentences) - 1):
+        start, end = sentences[sentence], sentences[sentence + 1]
+        # Word by word, so that each row is read once, from end to end.
+        for word in range(start - window // 2, end + window // 2):
+            slot = np.uint64(slots[word] if start <= word < end else padding)
+            scale = scales[slot]
+            for place in range(window):
+                centre = word + window // 2 - place
+                if start <= centre < end:
+                    for index in range(width):
+                        sums[np.uint64(centre), index] += scale * np.float32(rows[slot, place, index])
+    return sums

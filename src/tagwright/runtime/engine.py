@@ -1,0 +1,56 @@
+"""Tokens in, scores out: the two halves of a network, with the cache between them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from tagwright.runtime.cache import MOST_WORDS, WordCache
+from tagwright.runtime.folder import SavedModel
+from tagwright.runtime.graph import Graph
+from tagwright.text.featuriser import Featuriser
+from tagwright.text.layout import group_runs, layout, sections_of
+from tagwright.text.lexicon import Lexicon
+from tagwright.text.tokens import Tokens
+from tagwright.text.words import Words
+
+# Words in one run of the context part: few enough to stay in the processor's cache, unless lanes need filling.
+_BLOCK_WORDS = 1024
+_RECURRENT_BLOCK_WORDS = 4096
+
+
+class Engine:
+    """Safe to share between threads: each call borrows a cache that no other is using."""
+
+    def __init__(self, model: SavedModel) -> None:
+        self.featuriser = Featuriser(Lexicon.from_arrays(model.arrays["lexicon"]), model.arrays["vocabularies"])
+        self._word, self._context = Graph(model.graphs["word"]), Graph(model.graphs["context"])
+        self._block_words = _RECURRENT_BLOCK_WORDS if "grid" in self._context.inputs else _BLOCK_WORDS
+        self._idle_caches: list[WordCache] = []
+
+    def scores(self, tokens: Tokens) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+        """For each block of sentences: its first word, its sentences' bounds from there, and [words, tags] scores."""
+        try:
+            cache = self._idle_caches.pop()
+        except IndexError:
+            cache = WordCache(self._word_part)
+        first_sentences = sections_of(tokens)
+        sections = tokens.sentences[first_sentences]
+        block_sections = group_runs(sections, self._block_words)
+        blocks = sections[block_sections]
+        for first_block, last_block in pairwise(group_runs(blocks, MOST_WORDS).tolist()):
+            offset = blocks[first_block]
+            looked_up = cache.look_up(tokens.words.take(slice(offset, blocks[last_block])))
+            for first, last in pairwise(block_sections[first_block : last_block + 1].tolist()):
+                start = sections[first]
+                slots = looked_up[start - offset : sections[last] - offset]
+                sentences = tokens.sentences[first_sentences[first] : first_sentences[last] + 1] - start
+                inputs = layout(
+                    self._context.inputs, cache.folded_keys(slots), sentences, sections[first : last + 1] - start
+                )
+                inputs["sums"] = cache.window_sums(slots, sentences)
+                yield start, sentences, self._context(inputs)
+        self._idle_caches.append(cache)  # Not after an interruption, which may have left it half filled.
+
+    def _word_part(self, words: Words) -> np.ndarray:
+        return self._word(self.featuriser(words, self._word.inputs))
