@@ -1,0 +1,1 @@
+"""Networks in PyTorch: word features, a context encoder and a head."""

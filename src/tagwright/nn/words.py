@@ -1,0 +1,91 @@
+"""The word part: all that depends on a word alone."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+
+from tagwright.nn.architecture import Architecture, Dropout
+from tagwright.nn.noise import PooledDropout
+from tagwright.text.features import CASING, FEATURE_COUNT, PREFIXES, SHAPE, SUFFIXES, WORD
+
+_CHARACTER_WIDTH = 24
+
+
+def _embedding(rows: int, width: int, scale: float) -> nn.Embedding:
+    """Row 0 stands for what is absent or was never seen, and stays zero."""
+    embedding = nn.Embedding(rows + 1, width, padding_idx=0)
+    embedding.weight.data *= scale
+    return embedding
+
+
+class Vectors(nn.Module):
+    """Pretrained vectors, which stay frozen. Some are withheld, so that words without one are no surprise."""
+
+    def __init__(self, width: int, dropout: Dropout) -> None:
+        super().__init__()
+        self.width = width
+        self._rate = dropout.whole_vector
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return vectors * (torch.rand_like(vectors[:, :1]) >= self._rate) if self.training else vectors
+
+
+class Spelling(nn.Module):
+    """Embeddings of the word's shape, and of the word and its affixes, summed."""
+
+    def __init__(self, rows: int, width: int, dropout: Dropout) -> None:
+        super().__init__()
+        self.width = 2 * width
+        self.embedding = _embedding(rows, width, scale=0.1)
+        self._rates = torch.full((FEATURE_COUNT,), dropout.spelling)
+        self._rates[WORD], self._rates[CASING] = dropout.word_identity, 0
+
+    def forward(self, features: Tensor) -> Tensor:
+        if self.training:
+            features = features * (torch.rand(features.shape) >= self._rates).to(features.device)
+        rows = self.embedding(features)  # [words, features, width]
+        letters = rows[:, WORD] + rows[:, PREFIXES.start : SUFFIXES.stop].sum(1)
+        return torch.cat([3 * (rows[:, CASING] + rows[:, SHAPE]), letters], 1)
+
+
+class CharacterCnn(nn.Module):
+    """Filters over three characters at a time, and the maximum of each."""
+
+    def __init__(self, rows: int, filters: int) -> None:
+        super().__init__()
+        self.width = filters
+        self.embedding = _embedding(rows, _CHARACTER_WIDTH, scale=1)
+        self.filters = nn.Linear(3 * _CHARACTER_WIDTH, filters, bias=False)  # Padding scores 0, whatever its length.
+
+    def forward(self, characters: Tensor) -> Tensor:
+        rows = self.embedding(characters)  # [words, characters, width]
+        peaks: Tensor = self.filters(torch.cat([rows[:, :-2], rows[:, 1:-1], rows[:, 2:]], 2)).amax(1)
+        return peaks.relu()
+
+
+class WordPart(nn.Module):
+    """Features to [words, window, width]: what each word adds to the first layer from each place in the window."""
+
+    def __init__(self, architecture: Architecture, sizes: Mapping[str, int], dropout: Dropout) -> None:
+        """`sizes` has the width of the vectors and the size of each vocabulary."""
+        super().__init__()
+        parts: dict[str, Spelling | Vectors | CharacterCnn] = {}
+        if sizes["vectors"]:
+            parts["vectors"] = Vectors(sizes["vectors"], dropout)
+        parts["spelling"] = Spelling(sizes["spelling"], architecture.feature_width, dropout)
+        if architecture.character_filters:
+            parts["characters"] = CharacterCnn(sizes["characters"], architecture.character_filters)
+        self.inputs = list(parts)
+        self.parts = nn.ModuleDict(parts)
+        self.window, self.width = architecture.window, architecture.window_width
+        self.layers = nn.Sequential(
+            PooledDropout(dropout.inputs),
+            nn.Linear(sum(part.width for part in parts.values()), architecture.word_width),
+            PooledDropout(dropout.word),
+            nn.Linear(architecture.word_width, architecture.window * architecture.window_width),
+        )
+
+    def forward(self, inputs: dict[str, Tensor]) -> Tensor:
+        rows: Tensor = self.layers(torch.cat([part(inputs[name]) for name, part in self.parts.items()], 1))
+        return rows.view(-1, self.window, self.width)

@@ -1,0 +1,67 @@
+"""A network's two parts as ONNX graphs."""
+
+import logging
+import warnings
+
+import onnx
+import torch
+from torch import Tensor
+
+from tagwright.nn.network import ContextPart, WordPart
+
+_OPSET = 18
+
+
+class ExportedPart:
+    """Tracing takes seconds, so it is done once. Each weight keeps its name in the graph and is refreshed by it."""
+
+    def __init__(self, part: WordPart | ContextPart, example: dict[str, Tensor]) -> None:
+        self._part = part
+        self._model = _trace(part, example)
+
+    def to_bytes(self) -> bytes:
+        weights = self._part.state_dict()
+        for tensor in self._model.graph.initializer:
+            if tensor.name in weights:
+                tensor.CopyFrom(onnx.numpy_helper.from_array(weights[tensor.name].cpu().numpy(), tensor.name))
+        return self._model.SerializeToString()  # type: ignore[no-any-return]
+
+
+def _trace(part: WordPart | ContextPart, example: dict[str, Tensor]) -> onnx.ModelProto:
+    """Every size in the example must be 2 or more: the tracer takes a size of 1 to be fixed."""
+    varying = torch.export.Dim.DYNAMIC
+    shapes = {name: {0: varying, 1: varying} if name == "grid" else {0: varying} for name in example}
+    chatter = logging.getLogger("torch.onnx")
+    level = chatter.level
+    chatter.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            program = torch.onnx.export(
+                part.eval(),
+                kwargs={"inputs": example},
+                input_names=list(example),
+                output_names=["output"],
+                dynamic_shapes={"inputs": shapes},
+                opset_version=_OPSET,
+                dynamo=True,
+                optimize=False,  # It would fold weights together. ONNX Runtime does so anyway, on loading.
+                verbose=False,
+            )
+    finally:
+        chatter.setLevel(level)
+    assert program is not None
+    model: onnx.ModelProto = program.model_proto
+    if missing := part.state_dict().keys() - {tensor.name for tensor in model.graph.initializer}:
+        raise RuntimeError(f"the ONNX exporter lost the names of {sorted(missing)}")
+    # The exporter notes a stack trace on each node, with paths of this machine.
+    graph = model.graph
+    for item in [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]:
+        item.ClearField("metadata_props")
+        item.ClearField("doc_string")
+    return model
+
+
+def read_weights(graph: bytes) -> dict[str, Tensor]:
+    """An exported part's weights, by their names in PyTorch."""
+    initializers = onnx.load_from_string(graph).graph.initializer
+    return {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in initializers}

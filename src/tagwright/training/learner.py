@@ -1,0 +1,66 @@
+"""A network in training, with all that it takes to turn it into a saved model."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tagwright.chain.tagset import TagSet
+from tagwright.corpus.examples import Corpus
+from tagwright.nn.network import Network
+from tagwright.runtime.folder import SavedModel
+from tagwright.text.conventions import Conventions
+from tagwright.text.featuriser import Featuriser
+from tagwright.text.layout import layout
+from tagwright.text.lexicon import Lexicon
+from tagwright.text.words import Words
+from tagwright.training.dataset import Dataset
+from tagwright.training.export import ExportedPart
+from tagwright.training.presets import Preset
+
+
+class Learner:
+    def __init__(self, corpus: Corpus, lexicon: Lexicon, preset: Preset) -> None:
+        self.architecture = preset.architecture
+        if all(len(document) == 1 for document in corpus.documents):  # Nothing to learn the document feature from.
+            self.architecture = replace(self.architecture, note_width=0)
+        self.tags = TagSet(sorted(corpus.label_counts()), plain=corpus.plain)
+        self.data = Dataset(corpus, self.tags)
+        self.conventions = Conventions.learn(sentence.words for sentence in corpus.sentences())
+        names = ["spelling", "characters"] if self.architecture.character_filters else ["spelling"]
+        self.featuriser = Featuriser(lexicon, {name: self.data.vocabulary(name) for name in names})
+        sizes = {"vectors": lexicon.width} | {name: len(keys) for name, keys in self.featuriser.vocabularies.items()}
+        self.network = Network(self.architecture, sizes, self.tags, preset.dropout)
+        self._graphs = self._export()
+
+    def snapshot(self, training: dict[str, Any]) -> SavedModel:
+        """The model as it stands. `training` says how it got there."""
+        config = {
+            "task": "tag",
+            "labels": self.tags.labels,
+            "plain": self.tags.plain,
+            "architecture": asdict(self.architecture),
+            "parameters": sum(parameter.numel() for parameter in self.network.parameters()),
+            "conventions": asdict(self.conventions),
+            "training": training,
+        }
+        arrays = {
+            "lexicon": self.featuriser.lexicon.to_arrays(),
+            "vocabularies": self.featuriser.vocabularies,
+            "chain": {"transitions": self.network.head.transitions.detach().cpu().numpy().copy()},
+        }
+        return SavedModel(config, {name: graph.to_bytes() for name, graph in self._graphs.items()}, arrays)
+
+    def _export(self) -> dict[str, ExportedPart]:
+        def tensors(arrays: dict[str, np.ndarray]) -> dict[str, Tensor]:
+            return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+        word, context = self.network.word, self.network.context
+        sentences = np.array([0, 90, 170])
+        positions = layout(context.inputs, np.zeros(sentences[-1], np.uint64), sentences, sentences)
+        return {
+            "word": ExportedPart(word, tensors(self.featuriser(Words.of(["an", "example", "."]), word.inputs))),
+            "context": ExportedPart(context, {"sums": torch.zeros(sentences[-1], word.width), **tensors(positions)}),
+        }
