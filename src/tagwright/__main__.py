@@ -1,0 +1,3 @@
+from tagwright.cli.app import main
+
+main()

@@ -1,0 +1,43 @@
+"""The commands, and how their failures reach the user."""
+
+import os
+import sys
+
+import typer
+
+from tagwright import __version__
+from tagwright.cli import inspect, predict, train
+from tagwright.cli.terminal import printable
+from tagwright.errors import TagwrightError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (train.train, predict.predict, inspect.evaluate, inspect.score, inspect.info):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _overview(
+    context: typer.Context, version: bool = typer.Option(False, "--version", help="Show the version.")
+) -> None:
+    """Train sequence taggers on a CPU, and run them fast."""
+    if context.invoked_subcommand is None:
+        print(f"tagwright {__version__}" if version else context.get_help())
+
+
+def main() -> None:
+    try:
+        status = app(prog_name="tagwright", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains again as it exits.
+        status = 0
+    except (TagwrightError, OSError) as error:
+        status = _fail(str(error))
+    except typer.TyperException as error:
+        status = _fail(f"{error.format_message()} See --help.")
+    sys.exit(status)
+
+
+def _fail(message: str) -> int:
+    print(f"tagwright: {printable(message)}", file=sys.stderr)
+    return 2
