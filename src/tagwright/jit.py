@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,3 +23,17 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A helper that is pasted into its kernels: a call would count references to each array it is given."""
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+@numba.extending.intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """In a kernel, `prefetch(array, index)` starts fetching that element of a flat array and does not wait for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        function_type = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], function_type)
+        builder.call(function, [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)])  # read, keep, data
+
+    return numba.types.void(array, index), generate

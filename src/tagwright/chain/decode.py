@@ -21,14 +21,17 @@ class Found(NamedTuple):
 
 
 class Decoder:
-    def __init__(self, tags: TagSet, transitions: np.ndarray) -> None:
+    def __init__(self, tags: TagSet, transitions: np.ndarray, temperature: float = 1) -> None:
+        """`temperature` softens probabilities, and leaves the best path as it is."""
         self._tags = tags
-        self._lattice = Lattice.of(transitions, tags.legal())
+        self._lattice = Lattice.of(transitions, tags)
+        self._softened = Lattice.of(transitions / temperature, tags)
+        self._sharpness = np.float32(1 / temperature)
 
     def __call__(self, scores: np.ndarray, sentences: np.ndarray, first_word: int = 0) -> Found:
         path = best_paths(scores, sentences, self._lattice)
         starts, ends, labels = _spans(path, self._tags.label_of, self._tags.closes)
-        probabilities = span_probabilities(scores, sentences, self._lattice, path, starts, ends)
+        probabilities = span_probabilities(scores * self._sharpness, sentences, self._softened, path, starts, ends)
         return Found(starts + first_word, ends + first_word, labels, probabilities)
 
 

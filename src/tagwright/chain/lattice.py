@@ -4,29 +4,41 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagwright.chain.tagset import TagSet
+from tagwright.jit import inlined
+
+OUTGOING, INCOMING = range(2)
+
 
 class Lattice(NamedTuple):
-    """Indexed by tag, with the last index for the sentence's start (as a row) and end (as a column)."""
+    """Matrices are [OUTGOING, from, to] and [INCOMING, to, from]. Their last index is the sentence's start or end."""
 
-    transitions: np.ndarray  # [from, to]; minus infinity where illegal
+    transitions: np.ndarray  # Minus infinity where illegal.
     factors: np.ndarray  # exp(transitions - highest)
-    reach: np.ndarray  # [from, 2]: the range of tags that holds its legal successors
-    extremes: np.ndarray  # [from, 2]: its lowest and highest score in that range
     highest: float
     spread: float
+    begins: int
 
     @classmethod
-    def of(cls, scores: np.ndarray, legal: np.ndarray) -> "Lattice":
-        transitions = np.where(legal, scores.astype(np.float64), -np.inf)
-        to_tags, targets = transitions[:, :-1], np.arange(len(legal) - 1)
-        first, last = legal[:, :-1].argmax(axis=1), len(targets) - legal[:, -2::-1].argmax(axis=1)
-        in_reach = (first[:, None] <= targets) & (targets < last[:, None])
-        highest = float(transitions.max())
-        return cls(
-            transitions,
-            np.exp(transitions - highest),
-            np.stack([first, last], axis=1).astype(np.uint64),
-            np.stack([np.where(in_reach, to_tags, np.inf).min(axis=1), to_tags.max(axis=1)], axis=1),
-            highest,
-            highest - float(transitions[legal].min()),
-        )
+    def of(cls, scores: np.ndarray, tags: TagSet) -> "Lattice":
+        outgoing = np.where(tags.legal, scores.astype(np.float64), -np.inf)
+        transitions, highest = np.array([outgoing, outgoing.T]), float(outgoing.max())
+        spread = highest - float(outgoing[tags.legal].min())
+        return cls(transitions, np.exp(transitions - highest), highest, spread, tags.begins)
+
+
+@inlined
+def blocks(tags: int, begins: int) -> tuple[int, int, int]:
+    """Where O, the E tags and the I tags start. Tags before the Es can open; those from O to the Is can close.
+
+    Unsigned, because Numba checks each signed index for being negative, and then cannot vectorise.
+    """
+    return np.uint64(begins), np.uint64(tags - 2 * begins), np.uint64(tags - begins)  # type: ignore[return-value]
+
+
+@inlined
+def longest(sentences: np.ndarray) -> int:
+    length = 0
+    for sentence in range(len(sentences) - 1):
+        length = max(length, sentences[sentence + 1] - sentences[sentence])
+    return length

@@ -81,7 +81,7 @@ def tags_of(chunks: Iterable[Chunk], length: int, scheme: Scheme = Scheme.IOB2) 
     previous = None
     for start, end, label in chunks:
         if scheme in _PREFIXES:
-            first, middle, last, single = _PREFIXES[scheme]
+            first, middle, last, single = list(_PREFIXES[scheme])
             prefixes = single if end - start == 1 else first + middle * (end - start - 2) + last
             if scheme is Scheme.IOB1 and previous == (start, label):
                 prefixes = "B" + prefixes[1:]

@@ -1,6 +1,7 @@
 """The tags that a model scores, and which may follow which."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -10,20 +11,22 @@ from tagwright.chain.schemes import Chunk
 class TagSet:
     """BIOES tags over the labels or, if `plain`, the labels themselves.
 
-    The order is O, every B, every S, then I and E for each label. Each tag's successors then lie side by side, so
-    that kernels visit legal transitions only, in loops that vectorise.
+    The order is every B, O, every S, every E, every I. The tags that can open (B, O, S) then lie side by side, and so
+    do those that can close (O, S, E). All legal transitions are in the block between the two, but for four a label.
     """
 
     def __init__(self, labels: Sequence[str], *, plain: bool = False) -> None:
         self.labels = list(labels)
         self.plain = plain
-        indexes = range(len(labels))
-        if plain:
-            tags = [("S", label) for label in indexes]
-        else:
-            tags = [("O", -1), *((role, label) for role in "BS" for label in indexes)]
-            tags += [(role, label) for label in indexes for role in "IE"]
+        tags = [
+            (role, label)
+            for role in ("S" if plain else "BOSEI")
+            for label in ([-1] if role == "O" else range(len(labels)))
+        ]
+        self.begins = 0 if plain else len(labels)  # How many B tags there are.
+        self.outside = self.begins
         self._ids = {(role, self.labels[label]): tag for tag, (role, label) in enumerate(tags) if role != "O"}
+        self.names = [role if role == "O" else f"{role}-{self.labels[label]}" for role, label in tags]
         self.label_of = np.array([label for _, label in tags])
         self.opens = np.array([role in "OBS" for role, _ in tags])
         self.closes = np.array([role in "OES" for role, _ in tags])
@@ -31,6 +34,7 @@ class TagSet:
     def __len__(self) -> int:
         return len(self.label_of)
 
+    @cached_property
     def legal(self) -> np.ndarray:
         """[from, to]. One more row and column stand for the sentence's start and end."""
         closes, opens, label_of = (
@@ -41,7 +45,7 @@ class TagSet:
         return np.where(closes[:, None], opens, ~opens & (label_of[:, None] == label_of))
 
     def encode(self, chunks: Iterable[Chunk], length: int) -> np.ndarray:
-        path = np.zeros(length, np.int64)
+        path = np.full(length, self.outside)
         for start, end, label in chunks:
             if end - start == 1:
                 path[start] = self._ids["S", label]

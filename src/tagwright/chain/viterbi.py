@@ -2,49 +2,51 @@
 
 import numpy as np
 
-from tagwright.chain.lattice import Lattice
+from tagwright.chain.lattice import INCOMING, OUTGOING, Lattice, blocks, longest
 from tagwright.jit import kernel
 
 
 @kernel
 def best_paths(scores: np.ndarray, sentences: np.ndarray, lattice: Lattice) -> np.ndarray:
     """One tag a word, from `scores` [words, tags]. Sentence s is `sentences[s]:sentences[s + 1]`."""
-    transitions, reach, extremes = lattice.transitions, lattice.reach, lattice.extremes
+    outgoing, incoming = lattice.transitions[OUTGOING], lattice.transitions[INCOMING]
     edge = scores.shape[1]
-    is_wide = np.empty(edge, np.bool_)
-    for tag in range(edge):
-        is_wide[tag] = reach[tag, 0] == reach[edge, 0] and reach[tag, 1] == reach[edge, 1]
-    longest = 0
-    for sentence in range(len(sentences) - 1):
-        longest = max(longest, sentences[sentence + 1] - sentences[sentence])
-    best, incoming = np.empty((longest, edge)), np.empty(edge)
-    path = np.empty(len(scores), np.int64)
+    closers, ends, insides = blocks(edge, lattice.begins)
+    best, path = np.empty((longest(sentences), edge)), np.empty(len(scores), np.int64)
 
     for sentence in range(len(sentences) - 1):
-        start, length = sentences[sentence], sentences[sentence + 1] - sentences[sentence]
+        given = scores[sentences[sentence] : sentences[sentence + 1]]
         for tag in range(edge):
-            incoming[tag] = transitions[edge, tag]
-        for step in range(length):
-            floor = -np.inf
-            for tag in range(edge):
-                best[step, tag] = incoming[tag] + scores[np.uint64(start + step), tag]
-                incoming[tag] = -np.inf
-                if is_wide[tag]:
-                    floor = max(floor, best[step, tag] + extremes[tag, 0])
-            for tag in range(edge):
-                score = best[step, tag]
-                # Wide tags share their successors, so one whose best step loses to another's worst is never taken.
-                if not is_wide[tag] or score + extremes[tag, 1] >= floor:
-                    for following in range(reach[tag, 0], reach[tag, 1]):
-                        incoming[following] = max(incoming[following], score + transitions[tag, following])
+            best[0, tag] = outgoing[edge, tag] + given[0, tag]
+        for before in range(len(given) - 1):
+            step = before + 1
+            leader = closers
+            for tag in range(closers, insides):
+                if best[before, tag] > best[before, leader]:
+                    leader = tag
+            lead = best[before, leader]
+            for tag in range(ends):
+                best[step, tag] = lead + outgoing[leader, tag] + given[step, tag]
+            for rival in range(closers, insides):
+                score = best[before, rival]
+                if score + lattice.spread > lead and rival != leader:  # Few are close enough to catch up.
+                    for tag in range(ends):
+                        best[step, tag] = max(best[step, tag], score + outgoing[rival, tag] + given[step, tag])
+            for begin in range(closers):
+                begun, inside = best[before, begin], best[before, insides + begin]
+                for tag in (ends + begin, insides + begin):
+                    reached = max(begun + incoming[tag, begin], inside + incoming[tag, insides + begin])
+                    best[step, tag] = reached + given[step, tag]
 
         # Finding each predecessor again along the one path is cheaper than storing them all.
-        following_tag = edge
-        for step in range(length - 1, -1, -1):
+        following = np.uint64(edge)
+        for remaining in range(len(given)):
+            word = np.uint64(len(given) - 1 - remaining)
             winner, top = 0, -np.inf
-            for tag in range(edge):
-                score = best[np.uint64(step), tag] + transitions[tag, np.uint64(following_tag)]
+            for candidate in range(edge):
+                score = best[word, candidate] + incoming[following, candidate]
                 if score > top:
-                    winner, top = tag, score
-            path[start + step] = following_tag = winner
+                    winner, top = candidate, score
+            path[sentences[sentence] + np.int64(word)] = winner
+            following = np.uint64(winner)
     return path

@@ -11,7 +11,7 @@ from tagwright.cli.terminal import printable
 from tagwright.errors import TagwrightError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (train.train, predict.predict, inspect.evaluate, inspect.score, inspect.info):
+for command in (train.train, train.distill, predict.predict, inspect.evaluate, inspect.score, inspect.info):
     app.command()(command)
 
 

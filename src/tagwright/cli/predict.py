@@ -29,7 +29,9 @@ def predict(
         list[str] | None,
         Argument(metavar="[FILE]...", help="Text, one document a line, or column files. Default: standard input."),
     ] = None,
-    model: Annotated[str, Option("--model", "-m", metavar="MODEL", help="A model's folder.")] = "",
+    model: Annotated[
+        str | None, Option("--model", "-m", metavar="MODEL", help="Default: the built-in English one.")
+    ] = None,
     text: Annotated[list[str] | None, Option("--text", metavar="TEXT", help="Tag this in place of files.")] = None,
     to: Annotated[Output | None, Option(help="Default: colours in a terminal, JSON Lines in a pipe.")] = None,
     source: Annotated[Input | None, Option("--from", help="What the files hold, if that is not recognised.")] = None,

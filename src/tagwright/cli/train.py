@@ -1,5 +1,6 @@
-"""`tagwright train`"""
+"""`tagwright train` and `distill`"""
 
+import json
 from enum import StrEnum
 from functools import partial
 from typing import Annotated
@@ -14,21 +15,33 @@ class Task(StrEnum):
     TAG = "tag"
 
 
+Dev = Annotated[str | None, Option(metavar="FILE", help="Labelled data that picks the best epoch. Default: a tenth.")]
+PresetName = Annotated[str, Option(metavar="NAME", help="fast or accurate.")]
+Vectors = Annotated[
+    list[str] | None,
+    Option(
+        metavar="SOURCE",
+        help="A GloVe or word2vec file, hf://org/model, or none. May be repeated. Default: the built-in model's.",
+    ),
+]
+Epochs = Annotated[int | None, Option(metavar="N", help="Default: fitted to the amount of data.")]
+Seed = Annotated[int, Option(metavar="N")]
+Threads = Annotated[int | None, Option(metavar="N", help="Default: the cores, up to 4.")]
+Device = Annotated[str, Option(metavar="cpu|cuda")]
+Output = Annotated[str | None, Option("--output", "-o", metavar="DIR", help="Default: results/<preset>/<timestamp>.")]
+
+
 def train(
     data: Annotated[str, Argument(metavar="TRAIN", help="A column file: one word and its tag a line.")],
-    dev: Annotated[str | None, Option(metavar="FILE", help="Picks the best epoch. Default: a tenth of TRAIN.")] = None,
-    task: Annotated[Task, Option(help="What to learn.")] = Task.TAG,  # noqa: ARG001
-    preset: Annotated[str, Option(metavar="NAME", help="fast or accurate.")] = "fast",
-    vectors: Annotated[
-        list[str] | None, Option(metavar="SOURCE", help="A GloVe or word2vec file, or hf://org/model. May be repeated.")
-    ] = None,
-    epochs: Annotated[int | None, Option(metavar="N", help="Default: fitted to the amount of data.")] = None,
-    seed: Annotated[int, Option(metavar="N")] = 0,
-    threads: Annotated[int | None, Option(metavar="N", help="Default: the cores, up to 4.")] = None,
-    device: Annotated[str, Option(metavar="cpu|cuda")] = "cpu",
-    output: Annotated[
-        str | None, Option("--output", "-o", metavar="DIR", help="Default: results/<preset>/<timestamp>.")
-    ] = None,
+    dev: Dev = None,
+    task: Annotated[Task, Option(help="What to learn.")] = Task.TAG,
+    preset: PresetName = "fast",
+    vectors: Vectors = None,
+    epochs: Epochs = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    device: Device = "cpu",
+    output: Output = None,
     encoding: Encoding = None,
     token_column: TokenColumn = None,
     tag_column: TagColumn = None,
@@ -43,7 +56,7 @@ def train(
             data,
             dev,
             preset=preset,
-            vectors=vectors or (),
+            vectors=vectors,
             epochs=epochs,
             seed=seed,
             threads=threads,
@@ -52,3 +65,49 @@ def train(
             reading=Reading(encoding, token_column, tag_column, scheme),
             on_progress=partial(progress, "Training"),
         )
+
+
+def distill(
+    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Raw text, one document a line.")],
+    teacher: Annotated[
+        list[str], Option(metavar="MODEL", help="hf://org/model, or a model's folder. May be repeated.")
+    ],
+    gold: Annotated[str | None, Option(metavar="FILE", help="Labelled data to train on as well.")] = None,
+    labels: Annotated[
+        str | None, Option(metavar="FILE", help="Keeps the teacher's labels. Default: in the run.")
+    ] = None,
+    dev: Dev = None,
+    preset: PresetName = "fast",
+    vectors: Vectors = None,
+    epochs: Epochs = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    device: Device = "cpu",
+    output: Output = None,
+    encoding: Encoding = None,
+    token_column: TokenColumn = None,
+    tag_column: TagColumn = None,
+    scheme: TagScheme = None,
+) -> None:
+    """Label raw text with a slow teacher, and train a fast student on it."""
+    from tagwright.corpus.columns import Reading
+    from tagwright.training import distilling, reports
+
+    with showing_progress() as progress:
+        result = distilling.distill(
+            texts,
+            teacher,
+            output or reports.default_output(preset),
+            gold=gold,
+            dev=dev,
+            labels=labels,
+            reading=Reading(encoding, token_column, tag_column, scheme),
+            on_progress=progress,
+            preset=preset,
+            vectors=vectors,
+            epochs=epochs,
+            seed=seed,
+            threads=threads,
+            device=device,
+        )
+    print(json.dumps({"agreement": result.agreement, "speed_up": result.speed_up}))

@@ -75,7 +75,9 @@ def is_column_file(path: Source, first_lines: list[str], *, words_alone: bool) -
         return words_alone and len(table.rows) > 1
     columns = [_values(table, column) for column in range(table.width)]
     is_shaped = words_alone and len(table.rows) > 2 * len(table.sentences()) and len(columns[-1]) < len(columns[0])
-    return is_shaped or (len(table.rows) > 1 and (_is_conllu(table) or any(map(_are_span_tags, columns))))
+    return is_shaped or (
+        len(table.rows) > 1 and (_is_conllu(table) or any(_are_span_tags(v) and v.keys() - {*"BI"} for v in columns))
+    )
 
 
 def token_column(table: Table, reading: Reading) -> int:

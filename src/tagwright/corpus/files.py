@@ -40,8 +40,10 @@ def open_bytes(path: Source) -> Iterator[io.BufferedIOBase]:
                 if len(names) != 1:
                     raise TagwrightError(f"holds {len(names)} files; unzip it and give the one you want", path)
                 yield cast(io.BufferedIOBase, stack.enter_context(archive.open(names[0])))
+            elif suffix == ".gz":
+                yield stack.enter_context(gzip.open(path))
             else:
-                yield stack.enter_context(gzip.open(path) if suffix == ".gz" else Path(path).open("rb"))
+                yield stack.enter_context(Path(path).open("rb"))
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
         raise TagwrightError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from error
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from tagwright.chain.schemes import split_tag
+from tagwright.chain.schemes import OUTSIDE, split_tag
 from tagwright.corpus.files import Source
 from tagwright.errors import TagwrightError
 
@@ -47,7 +47,7 @@ class Table:
         if self.header_line is not None:
             added[self.header_line] = "predicted"
         for index, line in enumerate(self.lines):
-            if index not in added and line.strip(" \t") and not line.startswith("#"):
+            if index not in added and line.strip() and not line.startswith("#"):
                 added[index] = "O" if _DOCUMENT_START.match(line) else "_"
             separator = "\t" if "\t" in line or self.width == 1 else " "
             yield line.rstrip(" \t") + separator + added[index] if index in added else line
@@ -62,12 +62,19 @@ def _fields(line: str, tabs_only: bool) -> list[str]:
 
 def _is_comment(line: str, fields: list[str], width: int, last_fields: set[str]) -> bool:
     """Whether a line that starts with # before a sentence's first word is no word: `#monday O` and `# SYM` are."""
-    if _METADATA.match(line) and fields[-1] not in last_fields:
+    if _METADATA.match(line) and "\t" not in line:
         return True
     if len(fields) != width:
         return len(fields) > width or not fields[0].strip("#")
     last = fields[-1]
     return "\t" not in line and width > 1 and not (last in last_fields or last == last.upper() or split_tag(last)[0])
+
+
+def _without_extras(fields: list[str], width: int) -> list[str]:
+    """Less the gaps of columns that are lined up with several tabs, and less any remarks after the tag."""
+    fields = list(filter(None, fields))
+    are_tags = [field == OUTSIDE or (len(field) > 2 and bool(split_tag(field)[0])) for field in fields[width - 1 :]]
+    return fields[:width] if width > 1 and any(are_tags[:1]) and not any(are_tags[1:]) else fields
 
 
 def _is_header(fields: Sequence[str]) -> bool:
@@ -80,7 +87,7 @@ def parse_table(lines: Iterable[str], path: Source) -> Table:
     lines = list(lines)
     tabbed = [line.strip(" \t") for line in lines[:2000] if "\t" in line]
     tabs_only = 2 * sum(" " in line.replace(" \t", "").replace("\t ", "") for line in tabbed) < max(20, len(tabbed))
-    split = {index: fields for index, line in enumerate(lines) if (fields := _fields(line, tabs_only))}
+    split = {index: fields for index, line in enumerate(lines) if line.strip() and (fields := _fields(line, tabs_only))}
     starts = {index for index, fields in split.items() if _DOCUMENT_START.match(lines[index])}
     sure = [fields for index, fields in split.items() if index not in starts and lines[index][0] != "#"]
     sure = sure or [fields for index, fields in split.items() if index not in starts]
@@ -94,8 +101,8 @@ def parse_table(lines: Iterable[str], path: Source) -> Table:
     table = Table(path, lines, {}, width, documents=[[]])
     has_marks, in_sentence = bool(starts), False
     for index, line in enumerate(lines):
-        fields = split.get(index)
-        if fields is None:
+        fields = split.get(index, [])
+        if not fields:
             in_sentence = False
         elif index in starts or (not in_sentence and _NEW_DOCUMENT.match(line)):
             table.documents.append([])
@@ -107,8 +114,8 @@ def parse_table(lines: Iterable[str], path: Source) -> Table:
         elif width >= CONLLU_WIDTH and _NO_WORD.fullmatch(fields[0]):
             continue
         else:
-            if len(fields) > width:  # Columns lined up with several tabs.
-                fields = list(filter(None, fields))
+            if len(fields) > width:
+                fields = _without_extras(fields, width)
             if len(fields) != width:
                 remedy = "add what is missing" if len(fields) < width else "use tabs if a token holds a space"
                 message = f"{len(fields)} column{'s' * (len(fields) > 1)} where other lines have {width}; {remedy}"

@@ -7,17 +7,17 @@ from typing import Literal
 @dataclass(frozen=True)
 class Architecture:
     # The word part
-    feature_width: int = 48
+    feature_width: int = 32
     character_filters: int = 0  # 0 for no character CNN
-    word_width: int = 128
+    word_width: int = 64
     window: int = 5
     window_width: int = 128
     # The context part
     encoder: Literal["window", "bilstm"] = "window"
-    state_width: int = 112  # of each direction of a recurrent encoder
-    note_width: int = 32  # 0 for no document feature
-    pools: tuple[str, ...] = ("mention",)
-    mix_width: int = 32
+    recurrent_inputs: int = 96  # How much of the window's width a recurrent encoder reads.
+    state_width: int = 96  # of each of its directions
+    note_width: int = 32  # 0 for no document layer
+    reads_documents: bool = True  # If not, each sentence is a document of its own.
     head: Literal["crf", "softmax"] = "crf"
 
 
@@ -26,10 +26,11 @@ class Dropout:
     """Rates, from the input to the output."""
 
     word_identity: float = 0.5
-    spelling: float = 0.3
-    whole_vector: float = 0.05
-    inputs: float = 0.25
-    word: float = 0.17
-    tokens: float = 0.05
-    sums: float = 0.0
-    outputs: float = 0.33
+    shape: float = 0.2
+    affixes: float = 0.5
+    whole_vector: float = 0.02
+    inputs: float = 0.3
+    word: float = 0.12
+    tokens: float = 0.1
+    branch: float = 0.25
+    outputs: float = 0.25

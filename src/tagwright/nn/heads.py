@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from tagwright.chain.forward_backward import expectations
 from tagwright.chain.lattice import Lattice
+from tagwright.chain.tagset import TagSet
 
 
 class _ChainLoss(torch.autograd.Function):
@@ -15,38 +16,38 @@ class _ChainLoss(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, scores: Tensor, transitions: Tensor, allowed: np.ndarray, sentences: np.ndarray, legal: np.ndarray
+        ctx: Any, scores: Tensor, transitions: Tensor, allowed: np.ndarray, sentences: np.ndarray, tags: TagSet
     ) -> Tensor:
         values = scores.detach().cpu().contiguous().numpy()
-        lattice = Lattice.of(transitions.detach().cpu().numpy(), legal)
+        lattice = Lattice.of(transitions.detach().cpu().numpy(), tags)
         total, marginals, counts = expectations(values, sentences, lattice)
         gold, gold_marginals, gold_counts = expectations(np.where(allowed, values, -np.inf), sentences, lattice)
         ctx.gradients = torch.from_numpy(marginals - gold_marginals), torch.from_numpy(counts - gold_counts)
         return scores.new_tensor(total - gold)
 
     @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         return *(upstream * gradient.to(upstream) for gradient in ctx.gradients), None, None, None
 
 
 class CrfHead(nn.Module):
-    def __init__(self, legal: np.ndarray) -> None:
+    def __init__(self, tags: TagSet) -> None:
         super().__init__()
-        self._legal = legal
-        self.transitions = nn.Parameter(torch.zeros(legal.shape))
+        self._tags = tags
+        self.transitions = nn.Parameter(torch.zeros(tags.legal.shape))
 
     def forward(self, scores: Tensor, allowed: np.ndarray, sentences: np.ndarray) -> Tensor:
         """The summed loss. `allowed` [words, tags] marks each word's gold tag, or all that it may have."""
-        loss: Tensor = _ChainLoss.apply(scores, self.transitions, allowed, sentences, self._legal)  # type: ignore[no-untyped-call]
+        loss: Tensor = _ChainLoss.apply(scores, self.transitions, allowed, sentences, self._tags)  # type: ignore[no-untyped-call]
         return loss
 
 
 class SoftmaxHead(nn.Module):
     """Each word is scored by itself in training, and every legal transition scores zero."""
 
-    def __init__(self, legal: np.ndarray) -> None:
+    def __init__(self, tags: TagSet) -> None:
         super().__init__()
-        self.transitions = torch.zeros(legal.shape)
+        self.transitions = torch.zeros(tags.legal.shape)
 
     def forward(self, scores: Tensor, allowed: np.ndarray, sentences: np.ndarray) -> Tensor:
         gold = scores.masked_fill(~torch.from_numpy(allowed).to(scores.device), -torch.inf)

@@ -1,6 +1,7 @@
 """One network, cut in two: the word part, which is cached, and the context part."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 import torch
 from torch import Tensor, nn
@@ -20,18 +21,20 @@ class ContextPart(nn.Module):
 
     def __init__(self, architecture: Architecture, tags: int, dropout: Dropout) -> None:
         super().__init__()
-        self.sum_dropout = PooledDropout(dropout.sums)
-        self.encoder = ENCODERS[architecture.encoder](architecture)
+        self.encoder = ENCODERS[architecture.encoder](architecture, dropout)
         self.dropout = PooledDropout(dropout.outputs)
-        self.output = nn.Linear(self.encoder.width, tags)
-        self.document = DocumentLayer(architecture, self.encoder.width, tags) if architecture.note_width else None
+        notes = architecture.note_width
+        self.document = DocumentLayer(self.encoder.width, notes) if notes else None
+        widths = [notes, notes] if notes else [self.encoder.width]
+        # One for each thing that scores are read from. Joining those first would copy them.
+        self.output = nn.ModuleList(nn.Linear(width, tags, bias=not notes) for width in widths)
         self.inputs = ["sums", *self.encoder.inputs, *(self.document.inputs if self.document else ())]
 
     def forward(self, inputs: dict[str, Tensor]) -> Tensor:
-        positions = [inputs[name] for name in self.encoder.inputs]
-        states = self.dropout(self.encoder(self.sum_dropout(inputs["sums"]), *positions))
-        scores: Tensor = self.output(states)
-        return scores + self.document(states, inputs) if self.document else scores
+        states = self.dropout(self.encoder(inputs["sums"], *(inputs[name] for name in self.encoder.inputs)))
+        sources = self.document(states, inputs) if self.document else [states]
+        scores: Tensor = reduce(torch.add, [read(source) for read, source in zip(self.output, sources, strict=True)])
+        return scores
 
 
 class Network(nn.Module):
@@ -39,16 +42,15 @@ class Network(nn.Module):
         super().__init__()
         self.word = WordPart(architecture, sizes, dropout)
         self.context = ContextPart(architecture, len(tags), dropout)
-        self.head = HEADS[architecture.head](tags.legal())
+        self.head = HEADS[architecture.head](tags)
 
     def forward(self, words: dict[str, Tensor], windows: Tensor, positions: dict[str, Tensor]) -> Tensor:
         """`words` describes a batch's distinct words, and `windows` [words, window] says which stand around each.
 
         An index past the last distinct word is a dropped token, which adds nothing.
         """
-        rows = self.word(words)  # [distinct, window, width]
-        rows = functional.pad(rows, (0, 0, 0, 0, 0, 1))
+        rows = functional.pad(self.word(words), (0, 0, 0, 1)).view(-1, self.word.width)  # [distinct * window, width]
         slices = windows * windows.shape[1] + torch.arange(windows.shape[1], device=windows.device)
-        sums = rows.flatten(0, 1).index_select(0, slices.flatten()).view(*windows.shape, -1).sum(1)
+        sums = rows.index_select(0, slices.flatten()).view(*windows.shape, -1).sum(1)
         scores: Tensor = self.context({"sums": sums, **positions})
         return scores

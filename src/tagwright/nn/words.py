@@ -4,12 +4,15 @@ from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from tagwright.nn.architecture import Architecture, Dropout
 from tagwright.nn.noise import PooledDropout
-from tagwright.text.features import CASING, FEATURE_COUNT, PREFIXES, SHAPE, SUFFIXES, WORD
+from tagwright.text.features import CASING, FEATURE_COUNT, PREFIXES, SHAPE, WORD
 
 _CHARACTER_WIDTH = 24
+# Two features would be drowned by nine.
+_LOOK_WEIGHT = 3
 
 
 def _embedding(rows: int, width: int, scale: float) -> nn.Embedding:
@@ -32,21 +35,24 @@ class Vectors(nn.Module):
 
 
 class Spelling(nn.Module):
-    """Embeddings of the word's shape, and of the word and its affixes, summed."""
+    """Two sums of embeddings: one for the word's casing and shape, one for the word itself and its affixes."""
 
     def __init__(self, rows: int, width: int, dropout: Dropout) -> None:
         super().__init__()
         self.width = 2 * width
         self.embedding = _embedding(rows, width, scale=0.1)
-        self._rates = torch.full((FEATURE_COUNT,), dropout.spelling)
-        self._rates[WORD], self._rates[CASING] = dropout.word_identity, 0
+        self._affix_rate = dropout.affixes
+        self._rates = torch.full((FEATURE_COUNT,), dropout.affixes)
+        self._rates[CASING], self._rates[SHAPE], self._rates[WORD] = 0, dropout.shape, dropout.word_identity
 
     def forward(self, features: Tensor) -> Tensor:
-        if self.training:
-            features = features * (torch.rand(features.shape) >= self._rates).to(features.device)
-        rows = self.embedding(features)  # [words, features, width]
-        letters = rows[:, WORD] + rows[:, PREFIXES.start : SUFFIXES.stop].sum(1)
-        return torch.cat([3 * (rows[:, CASING] + rows[:, SHAPE]), letters], 1)
+        if not self.training:  # Summing over the first axis, with no weights, is what ONNX Runtime does fastest.
+            look, letters = (self.embedding(part).sum(0) for part in (features.T[:WORD], features.T[WORD:]))
+            return torch.cat([_LOOK_WEIGHT * look, letters], 1)
+        rows = self.embedding((features * (torch.rand(features.shape) >= self._rates).to(features.device)).T)
+        # A dropped shape or word stands for an unknown one. Affixes go missing only here, so the rest make up for them.
+        letters = rows[WORD] + rows[PREFIXES:].sum(0) / (1 - self._affix_rate)
+        return torch.cat([_LOOK_WEIGHT * rows[:WORD].sum(0), letters], 1)
 
 
 class CharacterCnn(nn.Module):
@@ -65,7 +71,7 @@ class CharacterCnn(nn.Module):
 
 
 class WordPart(nn.Module):
-    """Features to [words, window, width]: what each word adds to the first layer from each place in the window."""
+    """Features to [words, window * width]: what each word adds to the first layer from each place in the window."""
 
     def __init__(self, architecture: Architecture, sizes: Mapping[str, int], dropout: Dropout) -> None:
         """`sizes` has the width of the vectors and the size of each vocabulary."""
@@ -79,13 +85,12 @@ class WordPart(nn.Module):
         self.inputs = list(parts)
         self.parts = nn.ModuleDict(parts)
         self.window, self.width = architecture.window, architecture.window_width
-        self.layers = nn.Sequential(
-            PooledDropout(dropout.inputs),
-            nn.Linear(sum(part.width for part in parts.values()), architecture.word_width),
-            PooledDropout(dropout.word),
-            nn.Linear(architecture.word_width, architecture.window * architecture.window_width),
-        )
+        self.input_dropout, self.word_dropout = PooledDropout(dropout.inputs), PooledDropout(dropout.word)
+        # Gated, so that casing can change what a vector means: most vectors are the same for "bush" and "Bush".
+        self.gated = nn.Linear(sum(part.width for part in parts.values()), 2 * architecture.word_width)
+        self.places = nn.Linear(architecture.word_width, architecture.window * architecture.window_width)
 
     def forward(self, inputs: dict[str, Tensor]) -> Tensor:
-        rows: Tensor = self.layers(torch.cat([part(inputs[name]) for name, part in self.parts.items()], 1))
-        return rows.view(-1, self.window, self.width)
+        features = torch.cat([part(inputs[name]) for name, part in self.parts.items()], 1)
+        rows: Tensor = self.places(self.word_dropout(functional.glu(self.gated(self.input_dropout(features)))))
+        return rows

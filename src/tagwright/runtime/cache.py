@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tagwright.jit import kernel
+from tagwright.jit import kernel, prefetch
 from tagwright.text.keys import MISSING, key_of, probe, table_of
 from tagwright.text.words import Words
 
@@ -12,6 +12,12 @@ from tagwright.text.words import Words
 MOST_WORDS = 16_384
 _BYTES = 80 << 20
 _NEW_WORDS_AT_ONCE = 256
+_LOOK_AHEAD = 6
+_CACHE_LINE = 32  # in 16-bit numbers
+
+
+def capacity_for(row_size: int) -> int:
+    return min(8 * MOST_WORDS, max(2 * MOST_WORDS, _BYTES // (2 * row_size)))
 
 
 class WordCache:
@@ -21,10 +27,10 @@ class WordCache:
     the memory traffic that limits speed. Every word takes this path, so a result never depends on what was cached.
     """
 
-    def __init__(self, word_part: Callable[[Words], np.ndarray], capacity: int | None = None) -> None:
+    def __init__(self, word_part: Callable[[Words], np.ndarray]) -> None:
         self._word_part = word_part
         padding = word_part(Words.of([""]))  # The empty word stands beyond a sentence's ends.
-        capacity = capacity or min(8 * MOST_WORDS, max(2 * MOST_WORDS, _BYTES // (2 * padding.size)))
+        capacity = capacity_for(padding.size)
         self._rows = np.empty((capacity + 1, *padding.shape[1:]), np.int16)
         self._scales = np.empty(capacity + 1, np.float32)
         _store(padding, self._rows, self._scales, capacity)
@@ -99,9 +105,10 @@ def _slots(
 def _store(values: np.ndarray, rows: np.ndarray, scales: np.ndarray, first_slot: int) -> None:
     for word in range(len(values)):
         source, target = values[word].reshape(-1), rows[first_slot + word].reshape(-1)
-        largest = np.float32(1e-20)
-        for index in range(len(source)):
-            largest = max(largest, abs(source[index]))
+        bits, largest_bits = source.view(np.int32), np.int32(1 << 28)  # Never zero.
+        for index in range(len(bits)):  # Magnitudes order as their bits do, and only an integer maximum vectorises.
+            largest_bits = max(largest_bits, np.int32(bits[index] & 0x7FFFFFFF))
+        largest = np.int32(largest_bits).view(np.float32)
         scales[first_slot + word] = largest / 32000
         factor = np.float32(32000 / largest)
         for index in range(len(source)):
@@ -119,16 +126,22 @@ def _move_rows(rows: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> No
 @kernel
 def _window_sums(slots: np.ndarray, sentences: np.ndarray, rows: np.ndarray, scales: np.ndarray) -> np.ndarray:
     padding, window, width = len(rows) - 1, rows.shape[1], rows.shape[2]
-    sums = np.zeros((len(slots), width), np.float32)
+    sums, flat = np.empty((len(slots), width), np.float32), rows.reshape(-1)
     for sentence in range(len(sentences) - 1):
         start, end = sentences[sentence], sentences[sentence + 1]
-        # Word by word, so that each row is read once, from end to end.
-        for word in range(start - window // 2, end + window // 2):
-            slot = np.uint64(slots[word] if start <= word < end else padding)
-            scale = scales[slot]
+        for centre in range(start, end):
+            coming = slots[min(centre + _LOOK_AHEAD, len(slots) - 1)] * window * width
+            for index in range(coming, coming + window * width, _CACHE_LINE):
+                prefetch(flat, index)
+            total = sums[centre]
             for place in range(window):
-                centre = word + window // 2 - place
-                if start <= centre < end:
+                word = centre + place - window // 2
+                slot = slots[word] if start <= word < end else padding
+                scale, row = scales[slot], rows[slot, place]
+                if place:
                     for index in range(width):
-                        sums[np.uint64(centre), index] += scale * np.float32(rows[slot, place, index])
+                        total[index] += scale * np.float32(row[index])
+                else:
+                    for index in range(width):
+                        total[index] = scale * np.float32(row[index])
     return sums

@@ -14,9 +14,8 @@ from tagwright.text.lexicon import Lexicon
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words
 
-# Words in one run of the context part: few enough to stay in the processor's cache, unless lanes need filling.
-_BLOCK_WORDS = 1024
-_RECURRENT_BLOCK_WORDS = 4096
+# Words in one run of the context part: enough to hide the cost of a call, and few enough for the processor's cache.
+_BLOCK_WORDS = 4096
 
 
 class Engine:
@@ -25,7 +24,8 @@ class Engine:
     def __init__(self, model: SavedModel) -> None:
         self.featuriser = Featuriser(Lexicon.from_arrays(model.arrays["lexicon"]), model.arrays["vocabularies"])
         self._word, self._context = Graph(model.graphs["word"]), Graph(model.graphs["context"])
-        self._block_words = _RECURRENT_BLOCK_WORDS if "grid" in self._context.inputs else _BLOCK_WORDS
+        self._window = model.config["architecture"]["window"]
+        self._reads_documents = model.config["architecture"]["reads_documents"]
         self._idle_caches: list[WordCache] = []
 
     def scores(self, tokens: Tokens) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
@@ -34,9 +34,9 @@ class Engine:
             cache = self._idle_caches.pop()
         except IndexError:
             cache = WordCache(self._word_part)
-        first_sentences = sections_of(tokens)
+        first_sentences = sections_of(tokens, self._reads_documents)
         sections = tokens.sentences[first_sentences]
-        block_sections = group_runs(sections, self._block_words)
+        block_sections = group_runs(sections, _BLOCK_WORDS)
         blocks = sections[block_sections]
         for first_block, last_block in pairwise(group_runs(blocks, MOST_WORDS).tolist()):
             offset = blocks[first_block]
@@ -53,4 +53,4 @@ class Engine:
         self._idle_caches.append(cache)  # Not after an interruption, which may have left it half filled.
 
     def _word_part(self, words: Words) -> np.ndarray:
-        return self._word(self.featuriser(words, self._word.inputs))
+        return self._word(self.featuriser(words, self._word.inputs)).reshape(len(words.starts), self._window, -1)

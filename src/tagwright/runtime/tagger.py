@@ -1,5 +1,6 @@
 """A trained tagger."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from itertools import chain, islice, pairwise, repeat
@@ -29,7 +30,7 @@ Document = Sequence[Sequence[str]]
 # Batches that fill about one look-up in the word cache.
 _BATCH_CHARACTERS = 70_000
 _BATCH_WORDS = 14_000
-_NOTHING = Found(*np.empty((3, 0), np.int64), np.empty(0))
+_NOTHING = Found(np.empty(0, int), np.empty(0, int), np.empty(0, int), np.empty(0))
 
 
 class Tagger:
@@ -44,7 +45,8 @@ class Tagger:
         self.scheme = Scheme.PLAIN if saved.config["plain"] else Scheme.IOB2
         self.tokeniser = Tokeniser(Conventions(**saved.config["conventions"]))
         self._engine = Engine(saved)
-        self._decode = Decoder(TagSet(self.labels, plain=saved.config["plain"]), saved.arrays["chain"]["transitions"])
+        tags = TagSet(self.labels, plain=saved.config["plain"])
+        self._decode = Decoder(tags, saved.arrays["chain"]["transitions"], saved.config["temperature"])
         self._label_objects = np.array(self.labels, object)
 
     def predict(self, text: str) -> list[Span]:
@@ -103,6 +105,11 @@ class Tagger:
         tables = self._engine.featuriser.lexicon.tables
         vectors = [{"kind": table.kind, "entries": len(table.codes), "width": table.width} for table in tables]
         return {"format": FORMAT_VERSION, **deepcopy(self.saved.config), "vectors": vectors}
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs between models whose weights differ."""
+        return hashlib.sha256(b"".join(graph for _, graph in sorted(self.saved.graphs.items()))).hexdigest()[:16]
 
     def __reduce__(self) -> tuple[type["Tagger"], tuple[SavedModel, int]]:
         return Tagger, (self.saved, self.threads)

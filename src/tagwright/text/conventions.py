@@ -66,8 +66,8 @@ class Conventions:
             and (word in ENGLISH_ABBREVIATIONS or words[word] <= words[word + "."])
         }
         return cls(
-            split_hyphens=outnumbers(r"-", r"[^\W\d]+(-\w+)+", times=2),
-            split_clitics=not outnumbers(r"\w+('s|n't)", r"'s|n't"),
+            split_hyphens=outnumbers(r"-", r"[^\W\d]+(-\w+)+('s)?", times=5),
+            split_clitics=not outnumbers(r"\w.*('s|n't)", r"'s|n't"),
             split_elisions=outnumbers(r"([cdjlmnst]|qu|\w+ll)'", r"'s|n't|([cdjlmnst]|qu|\w+ll)'\w+"),
             split_punctuation=outnumbers(r"[-'/]", r"\w+[^\w\s]+\w.*|'s", times=50),
             split_characters=outnumbers(r"\w", r"\w\w+", times=100),

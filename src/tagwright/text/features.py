@@ -8,10 +8,10 @@ from tagwright.text.keys import SEED, extend
 from tagwright.text.words import Words
 
 # The columns of `spelling_keys`.
-WORD, CASING, SHAPE = range(3)
-PREFIXES = slice(3, 7)  # of 1 to 4 characters
-SUFFIXES = slice(7, 11)
-FEATURE_COUNT = 11
+CASING, SHAPE, WORD, PREFIXES = range(4)
+_AFFIXES = 4  # of 1 to 4 characters
+SUFFIXES = PREFIXES + _AFFIXES
+FEATURE_COUNT = SUFFIXES + _AFFIXES
 NO_FEATURE = np.uint64(0)
 
 CHARACTER_COUNT = 16
@@ -74,10 +74,10 @@ def _spelling_keys(
         keys[index, WORD] = key
         keys[index, CASING] = extend(extend(SEED, CASING), _casing(word, kinds))
         keys[index, SHAPE] = _shape(word, kinds)
-        prefix, suffix = extend(SEED, 3), extend(SEED, 7)
-        for length in range(min(4, len(word))):
-            keys[index, 3 + length] = prefix = extend(prefix, _generic(word[length], kinds, folded))
-            keys[index, 7 + length] = suffix = extend(suffix, _generic(word[-1 - length], kinds, folded))
+        prefix, suffix = extend(SEED, PREFIXES), extend(SEED, SUFFIXES)
+        for length in range(min(_AFFIXES, len(word))):
+            keys[index, PREFIXES + length] = prefix = extend(prefix, _generic(word[length], kinds, folded))
+            keys[index, SUFFIXES + length] = suffix = extend(suffix, _generic(word[-1 - length], kinds, folded))
     return keys
 
 

@@ -12,7 +12,6 @@ from tagwright.text.tokens import Tokens
 MAX_SECTION = 2000
 # A recurrent encoder is fastest with about this many steps in each lane.
 _LANE_LENGTH = 64
-_SEPARATORS = 1
 
 
 @kernel
@@ -35,9 +34,9 @@ def group_runs(bounds: np.ndarray, limit: int, breaks: np.ndarray | None = None)
     return groups[: count + 1]
 
 
-def sections_of(tokens: Tokens) -> np.ndarray:
+def sections_of(tokens: Tokens, reads_documents: bool) -> np.ndarray:
     """The bounds of the sections among the sentences."""
-    return group_runs(tokens.sentences, MAX_SECTION, tokens.documents)
+    return group_runs(tokens.sentences, MAX_SECTION if reads_documents else 0, tokens.documents)
 
 
 def layout(
@@ -47,12 +46,11 @@ def layout(
     inputs = {}
     if "grid" in names:
         inputs["grid"], inputs["cells"] = _lanes(sentences)
-    if "mention_group" in names:
-        inputs["mention_group"], inputs["mention_share"] = _mentions(folded_keys, sections)
-    if "sentence_group" in names:
-        inputs["sentence_group"], inputs["sentence_share"] = _runs(sentences)
-    if "section_group" in names:
-        inputs["section_group"], inputs["section_share"] = _runs(sections)
+    if "sentence_of" in names:
+        inputs["sentence_of"], inputs["sentence_share"] = _members(np.arange(sentences[-1] + 1), sentences)
+    if "section_of" in names:
+        inputs["section_of"], inputs["section_share"] = _members(sentences, sections)
+        inputs["mention_of"], inputs["mention_share"] = _mentions(folded_keys, sections)
     return inputs
 
 
@@ -63,21 +61,21 @@ def _lanes(sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     Returns the word in each cell of the [steps, lanes] grid, with the word count for a gap, and each word's cell.
     """
     count, words = len(sentences) - 1, sentences[-1]
-    steps = min(_LANE_LENGTH, words + count * _SEPARATORS)
+    steps = min(_LANE_LENGTH, words + count)
     for sentence in range(count):
-        steps = max(steps, sentences[sentence + 1] - sentences[sentence] + _SEPARATORS)
+        steps = max(steps, sentences[sentence + 1] - sentences[sentence] + 1)
     lane_of, filled = np.empty(count, np.int64), np.zeros(count, np.int64)
     first_step = np.empty(count, np.int64)
     lanes = first_open = 0
     for sentence in range(count):
-        needed = sentences[sentence + 1] - sentences[sentence] + _SEPARATORS
+        needed = sentences[sentence + 1] - sentences[sentence] + 1
         lane = first_open = max(first_open, lanes - 256)  # Looking no further back keeps this linear.
         while filled[lane] + needed > steps:
             lane += 1
         lane_of[sentence], first_step[sentence] = lane, filled[lane]
         filled[lane] += needed
         lanes = max(lanes, lane + 1)
-    grid, cells = np.full((steps - _SEPARATORS, lanes), words, np.int64), np.empty(words, np.int64)
+    grid, cells = np.full((steps - 1, lanes), words, np.int64), np.empty(words, np.int64)
     for sentence in range(count):
         for word in range(sentences[sentence], sentences[sentence + 1]):
             step = first_step[sentence] + word - sentences[sentence]
@@ -107,10 +105,13 @@ def _mentions(folded_keys: np.ndarray, sections: np.ndarray) -> tuple[np.ndarray
 
 
 @kernel
-def _runs(bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    groups, shares = np.empty(bounds[-1], np.int64), np.zeros((bounds[-1], 1), np.float32)
-    for run in range(len(bounds) - 1):
-        for word in range(bounds[run], bounds[run + 1]):
-            groups[word] = run
-            shares[word, 0] = 1 / (bounds[run + 1] - bounds[run])
-    return groups, shares
+def _members(inner: np.ndarray, outer: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which outer run each inner run lies in, and one over each outer run's number of words."""
+    owners, shares = np.empty(len(inner) - 1, np.int64), np.empty((len(outer) - 1, 1), np.float32)
+    run = 0
+    for owner in range(len(outer) - 1):
+        shares[owner, 0] = 1 / (outer[owner + 1] - outer[owner])
+        while inner[run] < outer[owner + 1]:
+            owners[run] = owner
+            run += 1
+    return owners, shares

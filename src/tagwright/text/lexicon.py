@@ -31,11 +31,8 @@ class VectorTable:
         """[words, width]; zeros for a word that is not covered."""
         raise NotImplementedError
 
-    def covers(self, words: Words) -> np.ndarray:
-        """Which words have an entry of their own."""
-        return self.rows(words) != MISSING
-
     def rows(self, words: Words) -> np.ndarray:
+        """Each word's own entry, or `MISSING`."""
         return self.index.find_either(words.keys(), words.folded_keys())
 
 
@@ -77,6 +74,13 @@ class Lexicon:
     def look_up(self, words: Words) -> np.ndarray:
         vectors = [table.look_up(words) for table in self.tables] or [np.empty((len(words.starts), 0), np.float32)]
         return vectors[0] if len(vectors) == 1 else np.concatenate(vectors, axis=1)
+
+    def covers(self, words: Words) -> np.ndarray:
+        """Which words have an entry of their own."""
+        covered = np.zeros(len(words.starts), bool)
+        for table in self.tables:
+            covered |= table.rows(words) != MISSING
+        return covered
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return {

@@ -125,9 +125,9 @@ def word_end(
         return at
     if is_dotted and part > start and kinds[text[at - 1]] <= UPPER:  # U.S., p.m., Ph.D.
         return at + 1
-    if at - part == 1 and kinds[text[part]] == UPPER:  # An initial, unless it ends the text.
-        return at + (at + 2 < len(text))
-    return at + (table[probe(table, abbreviations, key_of(text, start, at))] != MISSING)
+    if at - part == 1 and kinds[text[part]] == UPPER:  # An initial, unless it is "I" or ends the text.
+        return at + (text[part] != ord("I") and at + 2 < len(text))
+    return at + int(table[probe(table, abbreviations, key_of(text, start, at))] != MISSING)
 
 
 @kernel
@@ -163,7 +163,7 @@ def symbol_end(text: np.ndarray, kinds: np.ndarray, start: int, style: int) -> i
 @inlined
 def closes(kind: int) -> bool:
     """Whether a token of this kind, set tight after a full stop, still belongs to the sentence."""
-    return kind == CLOSER or kind == APOSTROPHE  # noqa: PLR1714
+    return kind in (CLOSER, APOSTROPHE)
 
 
 @inlined

@@ -1,6 +1,7 @@
 """Raw text to tokens and sentences, with exact offsets."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,8 @@ class Tokeniser:
     def __init__(self, conventions: Conventions | None = None) -> None:
         conventions = conventions or Conventions()
         self._style = conventions.style
-        self._abbreviations = KeyIndex(Words.of(conventions.abbreviations).keys())
+        in_headlines = [word.upper() for word in conventions.abbreviations if word.istitle() and len(word) > 2]
+        self._abbreviations = KeyIndex(Words.of([*conventions.abbreviations, *in_headlines]).keys())
 
     def __call__(self, texts: Sequence[str]) -> tuple[Tokens, np.ndarray]:
         """Each text as a document, and where each starts among the characters that the words' offsets count."""
@@ -30,7 +32,7 @@ class Tokeniser:
     def sentences(self, text: str) -> list[list[str]]:
         tokens, _ = self([text])
         words, bounds = tokens.words.strings(), tokens.sentences.tolist()
-        return [words[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+        return [words[start:end] for start, end in pairwise(bounds)]
 
 
 @kernel

@@ -22,6 +22,7 @@ _FITTED_ROWS = 50_000
 _BLOCK_ROWS = 8192
 # The spacing of the 16 levels, in standard deviations.
 _STEP = 0.38
+_DEVIATION = 0.5
 
 
 def build_lexicon(sources: Sequence[Source], corpus_words: Collection[str]) -> Lexicon:
@@ -98,6 +99,7 @@ def _compress(sources: list[np.ndarray], rows: list[np.ndarray], width: int) -> 
         block = slice(start, start + _BLOCK_ROWS)
         nibbles = (joined(block) @ to_codes + 8).clip(0, 15).astype(np.uint8)
         codes[block] = nibbles[:, 0::2] | nibbles[:, 1::2] << 4
-    # Scaled so that the mean variance is one, whatever the sources' units.
-    levels = steps[:, None] * (np.arange(16) - 7.5) / np.sqrt(max(variances.mean(), 1e-12))
+    # Half whitened, so that the first components do not drown the rest, and of one size whatever the sources' units.
+    deviations = np.sqrt(steps)
+    levels = _DEVIATION * deviations[:, None] / np.sqrt((deviations**2).mean()) * _STEP * (np.arange(16) - 7.5)
     return codes, levels.astype(np.float32)

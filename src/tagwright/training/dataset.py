@@ -12,9 +12,10 @@ from tagwright.chain.schemes import Chunk
 from tagwright.chain.tagset import TagSet
 from tagwright.corpus.examples import Corpus, Sentence
 from tagwright.nn.network import Network
-from tagwright.text.features import NO_FEATURE
+from tagwright.text.features import NO_FEATURE, WORD
 from tagwright.text.featuriser import KEYED_INPUTS, Featuriser
 from tagwright.text.layout import group_runs, layout, sections_of
+from tagwright.text.lexicon import Lexicon
 from tagwright.text.tokens import MAX_SENTENCE
 from tagwright.text.words import Words, bounds_of
 
@@ -40,15 +41,17 @@ class Dataset:
         self._word_ids = inverse + 1
         self.counts = np.bincount(self._word_ids)
         self._folded_keys = self.words.folded_keys()
-        self._sentences, self._sections = tokens.sentences, sections_of(tokens)
+        self._sentences, self._sections = tokens.sentences, sections_of(tokens, reads_documents=True)
         self._rules, self._allowed = _supervision(corpus.sentences(), tags)
 
     def __len__(self) -> int:
         return len(self._word_ids)
 
-    def vocabulary(self, name: str) -> np.ndarray:
+    def vocabulary(self, name: str, lexicon: Lexicon) -> np.ndarray:
         """The keys that get a row in the named embedding, commonest first."""
         keys = KEYED_INPUTS[name](self.words)
+        if name == "spelling":  # A row of its own would let the network memorise a word and ignore its vector.
+            keys[lexicon.covers(self.words), WORD] = NO_FEATURE
         distinct, inverse = np.unique(keys.ravel(), return_inverse=True)
         counts = np.bincount(inverse, np.repeat(np.append(len(self), self.counts[1:]), keys.shape[1]))
         counts[distinct == NO_FEATURE] = 0
@@ -116,7 +119,7 @@ def _supervision(sentences: Sequence[Sentence], tags: TagSet) -> tuple[np.ndarra
             if unmarked not in rule_for_unmarked:
                 rule_for_unmarked[unmarked] = len(allowed)
                 allowed.append(np.isin(tags.label_of, [-1, *(tags.labels.index(label) for label in unmarked)]))
-            path[path == 0] = rule_for_unmarked[unmarked]
+            path[path == tags.outside] = rule_for_unmarked[unmarked]
         if sentence.unknown:
             path[list(sentence.unknown)] = anything
         paths.append(path)

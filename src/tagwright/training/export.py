@@ -2,12 +2,14 @@
 
 import logging
 import warnings
+from typing import Any
 
 import onnx
 import torch
 from torch import Tensor
 
-from tagwright.nn.network import ContextPart, WordPart
+from tagwright.nn.network import ContextPart
+from tagwright.nn.words import WordPart
 
 _OPSET = 18
 
@@ -55,7 +57,8 @@ def _trace(part: WordPart | ContextPart, example: dict[str, Tensor]) -> onnx.Mod
         raise RuntimeError(f"the ONNX exporter lost the names of {sorted(missing)}")
     # The exporter notes a stack trace on each node, with paths of this machine.
     graph = model.graph
-    for item in [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]:
+    items: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
+    for item in items:
         item.ClearField("metadata_props")
         item.ClearField("doc_string")
     return model

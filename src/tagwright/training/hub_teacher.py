@@ -35,7 +35,9 @@ class HubTeacher:
         self._tags = [tag for _, tag in sorted(self._network.config.id2label.items())]
         has_chunks = "O" in self._tags or all(split_tag(tag)[0] for tag in self._tags)
         self.scheme = Scheme.IOB2 if has_chunks else Scheme.PLAIN
-        labels = np.array([split_tag(tag)[1] for tag in self._tags])
+        labels = np.array([split_tag(tag)[1] if has_chunks else tag for tag in self._tags])
+        self.labels = sorted(set(labels.tolist()) - {"O"} if has_chunks else self._tags)
+        self.fingerprint = name
         self._same_label = (labels[:, None] == labels).astype(np.float32)
         self._window = min(_LONGEST_WINDOW, self._pieces.model_max_length)
         self.tokeniser = Tokeniser()

@@ -18,21 +18,27 @@ from tagwright.text.lexicon import Lexicon
 from tagwright.text.words import Words
 from tagwright.training.dataset import Dataset
 from tagwright.training.export import ExportedPart
+from tagwright.training.inheritance import inherit, widened
 from tagwright.training.presets import Preset
 
 
 class Learner:
-    def __init__(self, corpus: Corpus, lexicon: Lexicon, preset: Preset) -> None:
-        self.architecture = preset.architecture
-        if all(len(document) == 1 for document in corpus.documents):  # Nothing to learn the document feature from.
-            self.architecture = replace(self.architecture, note_width=0)
+    def __init__(self, corpus: Corpus, lexicon: Lexicon, preset: Preset, parent: SavedModel | None = None) -> None:
         self.tags = TagSet(sorted(corpus.label_counts()), plain=corpus.plain)
+        self.architecture = replace(
+            preset.architecture, reads_documents=any(len(document) > 1 for document in corpus.documents)
+        )
         self.data = Dataset(corpus, self.tags)
         self.conventions = Conventions.learn(sentence.words for sentence in corpus.sentences())
         names = ["spelling", "characters"] if self.architecture.character_filters else ["spelling"]
-        self.featuriser = Featuriser(lexicon, {name: self.data.vocabulary(name) for name in names})
-        sizes = {"vectors": lexicon.width} | {name: len(keys) for name, keys in self.featuriser.vocabularies.items()}
+        vocabularies = {name: self.data.vocabulary(name, lexicon) for name in names}
+        if parent:
+            vocabularies = {name: widened(keys, parent, name) for name, keys in vocabularies.items()}
+        self.featuriser = Featuriser(lexicon, vocabularies)
+        sizes = {"vectors": lexicon.width} | {name: len(keys) for name, keys in vocabularies.items()}
         self.network = Network(self.architecture, sizes, self.tags, preset.dropout)
+        if parent:
+            inherit(self.network, self.tags, parent)
         self._graphs = self._export()
 
     def snapshot(self, training: dict[str, Any]) -> SavedModel:
@@ -41,6 +47,7 @@ class Learner:
             "task": "tag",
             "labels": self.tags.labels,
             "plain": self.tags.plain,
+            "temperature": 1.0,
             "architecture": asdict(self.architecture),
             "parameters": sum(parameter.numel() for parameter in self.network.parameters()),
             "conventions": asdict(self.conventions),

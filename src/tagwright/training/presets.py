@@ -12,13 +12,13 @@ class Preset:
     architecture: Architecture = field(default_factory=Architecture)
     dropout: Dropout = field(default_factory=Dropout)
     learning_rate: float = 4e-3
-    weight_decay: float = 0.2
+    weight_decay: float = 0.05
     warm_up: float = 0.05  # The share of the steps over which the rate rises. It then falls to zero.
     clip: float = 5.0
     batch_words: int = 600
-    lone_sentences: float = 0.3  # The share of documents that an epoch shows sentence by sentence.
+    lone_sentences: float = 0.4  # The share of documents that an epoch shows sentence by sentence.
     # The length of training follows the data: `epochs` at first, but a small corpus still gets `least_steps`.
-    epochs: int = 12
+    epochs: int = 16
     least_steps: int = 1000
 
 
@@ -26,7 +26,11 @@ PRESETS = {
     preset.name: preset
     for preset in [
         Preset("fast"),
-        Preset("accurate", Architecture(window=1, window_width=96, encoder="bilstm"), epochs=20),
+        Preset(
+            "accurate",
+            Architecture(feature_width=48, word_width=128, window_width=288, encoder="bilstm", note_width=64),
+            epochs=30,
+        ),
     ]
 }
 

@@ -2,8 +2,10 @@
 
 import logging
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from os import PathLike
 from statistics import fmean
 
@@ -11,23 +13,112 @@ import torch
 
 from tagwright.corpus.columns import Data, Reading, as_corpus
 from tagwright.corpus.examples import Corpus
-from tagwright.corpus.files import Source
+from tagwright.corpus.files import Source, check_exists
+from tagwright.corpus.hub import HUB_PREFIX
 from tagwright.errors import TagwrightError
 from tagwright.metrics.report import report
-from tagwright.runtime.folder import SavedModel, write_model
+from tagwright.runtime.folder import SavedModel, read_model, write_model
+from tagwright.runtime.loading import BUILT_IN
 from tagwright.runtime.tagger import Tagger
 from tagwright.text.lexicon import Lexicon
+from tagwright.text.words import Words
+from tagwright.training.calibration import calibrated
 from tagwright.training.compress import build_lexicon
 from tagwright.training.learner import Learner
 from tagwright.training.loop import DivergedError, Schedule, fit
 from tagwright.training.presets import Preset, preset_named
-from tagwright.training.reports import RunFolders, logging_to, write_predictions
+from tagwright.training.reports import RESULTS, RunFolders, logging_to, write_predictions
 from tagwright.training.split import hold_out
 
 log = logging.getLogger(__name__)
 
 # A tag costs time with the square of their number. So many are nearly always a column of words, chosen by mistake.
 MOST_LABELS = 2000
+NO_VECTORS = "none"
+# A default lexicon that knows less of a corpus's vocabulary than this was not made for its language.
+_POOR_COVERAGE = 0.6
+
+
+@dataclass(frozen=True)
+class Training:
+    """The options of a run. They are checked at once."""
+
+    preset: str | Preset = "fast"
+    vectors: Source | Sequence[Source] | Lexicon | None = None  # None: start from the built-in model.
+    epochs: int | None = None
+    seed: int = 0
+    threads: int | None = None
+    device: str = "cpu"
+
+    def __post_init__(self) -> None:
+        self._settings()
+        for name, value, least in [("epochs", self.epochs, 1), ("threads", self.threads, 1), ("seed", self.seed, 0)]:
+            if value is not None and not least <= value < 2**32:
+                raise TagwrightError(f"{name} must be from {least} to {2**32 - 1}, not {value}")
+        if self.device not in ("cpu", "cuda"):
+            raise TagwrightError(f"there is no device {self.device!r}; choose cpu or cuda")
+        if self.device == "cuda" and not torch.cuda.is_available():
+            raise TagwrightError("PyTorch finds no CUDA device here; use --device cpu")
+        for source in self._sources():
+            if not source.startswith(HUB_PREFIX):
+                check_exists(source)
+
+    def run(
+        self,
+        corpus: Corpus,
+        dev: Corpus | None,
+        folders: RunFolders | None,
+        on_progress: Callable[[float], None] | None,
+    ) -> Tagger:
+        _describe(corpus, dev)
+        settings, best = self._settings(), None
+        with torch_settings(self.seed, self.threads):
+            learner = self._learner(corpus)
+            learner.network.to(self.device)
+            schedule = Schedule.fitting(len(learner.data), settings, self.epochs)
+            try:
+                for model in _improvements(learner, dev, settings, schedule, self.seed, on_progress):
+                    if folders:
+                        write_model(model, folders.checkpoint)
+                    best = model
+            except DivergedError:
+                log.warning("The loss is no longer finite, so training stops here.")
+            except KeyboardInterrupt:
+                if folders and best:
+                    log.warning("Stopped. The best model so far is in %s", folders.checkpoint)
+                raise
+        if best is None:
+            raise TagwrightError("training diverged at once; try another --seed, or other vectors")
+        tagger = Tagger(calibrated(best, dev) if dev else best)
+        if folders:
+            _finish(tagger, dev or corpus, folders)
+        return tagger
+
+    def _settings(self) -> Preset:
+        return preset_named(self.preset) if isinstance(self.preset, str) else self.preset
+
+    def _sources(self) -> list[str]:
+        if self.vectors is None or isinstance(self.vectors, Lexicon):
+            return []
+        sources = [self.vectors] if isinstance(self.vectors, str | PathLike) else self.vectors
+        return [str(source) for source in sources if source != NO_VECTORS]
+
+    def _learner(self, corpus: Corpus) -> Learner:
+        if isinstance(self.vectors, Lexicon):
+            return Learner(corpus, self.vectors, self._settings())
+        words = Counter(word for sentence in corpus.sentences() for word in sentence.words)
+        if self.vectors is not None:
+            return Learner(corpus, build_lexicon(self._sources(), words), self._settings())
+        built_in = read_model(BUILT_IN)
+        lexicon = Lexicon.from_arrays(built_in.arrays["lexicon"])
+        common = Words.of([word for word, _ in words.most_common() if word.isalpha()][:2000]).plain()
+        if len(common.starts) and (coverage := lexicon.covers(common).mean()) < _POOR_COVERAGE:
+            log.warning(
+                "The built-in English vectors cover only %.0f%% of this corpus's common words. You will do better "
+                "with --vectors hf://google-bert/bert-base-multilingual-cased, or a vector file for your language.",
+                100 * coverage,
+            )
+        return Learner(corpus, lexicon, self._settings(), parent=built_in)
 
 
 def train(
@@ -35,7 +126,7 @@ def train(
     dev: Data | None = None,
     *,
     preset: str | Preset = "fast",
-    vectors: Source | Sequence[Source] | Lexicon = (),
+    vectors: Source | Sequence[Source] | Lexicon | None = None,
     epochs: int | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -48,46 +139,14 @@ def train(
 
     Nothing is written unless `output` names the model's folder. `on_progress` is told the share that is done.
     """
-    settings = preset_named(preset) if isinstance(preset, str) else preset
-    _check_options(epochs, seed, threads, device)
+    training = Training(preset, vectors, epochs, seed, threads, device)
     folders = None if output is None else RunFolders.at(output)
     corpus, dev_corpus = as_corpus(data, reading), None if dev is None else as_corpus(dev, reading)
     _check_data(corpus, dev_corpus, data if isinstance(data, str | PathLike) else None)
-    with ExitStack() as stack:
-        if folders:
-            stack.enter_context(logging_to(folders.reports))
-        stack.enter_context(_torch_settings(seed, threads))
-        if dev_corpus is None:
-            corpus, dev_corpus = hold_out(corpus, seed)
-        _describe(corpus, dev_corpus, held_out=dev is None)
-        if not isinstance(vectors, Lexicon):
-            words = dict.fromkeys(word for sentence in corpus.sentences() for word in sentence.words)
-            vectors = build_lexicon([vectors] if isinstance(vectors, str | PathLike) else vectors, words)
-        learner = Learner(corpus, vectors, settings)
-        learner.network.to(device)
-        schedule = Schedule.fitting(len(learner.data), settings, epochs)
-        best = None
-        try:
-            for best in _improvements(learner, dev_corpus, settings, schedule, seed, on_progress):
-                if folders:
-                    write_model(best, folders.checkpoint)
-        except DivergedError:
-            if best is None:
-                raise TagwrightError("training diverged at once; try another --seed, or other vectors") from None
-            log.warning("The loss is no longer finite, so training stops here.")
-        except KeyboardInterrupt:
-            if folders and best:
-                log.warning("Stopped. The best model so far is in %s", folders.checkpoint)
-            raise
-        assert best is not None
-        tagger = Tagger(best)
-        if dev_corpus:
-            log.debug(
-                "Dev scores at epoch %d\n%s", best.config["training"]["epoch"], report(tagger.evaluate(dev_corpus))
-            )
-        if folders:
-            _finish(tagger, dev_corpus or corpus, folders)
-    return tagger
+    if dev_corpus is None:
+        corpus, dev_corpus = hold_out(corpus, seed)
+    with logging_to(folders.reports) if folders else nullcontext():
+        return training.run(corpus, dev_corpus, folders, on_progress)
 
 
 def _improvements(
@@ -122,22 +181,13 @@ def _improvements(
 
 
 def _finish(tagger: Tagger, dev: Corpus, folders: RunFolders) -> None:
+    tagger.save(folders.model)
     if folders.checkpoint != folders.model:
-        tagger.save(folders.model)
         shutil.rmtree(folders.checkpoint)
+    log.debug("Scores on the sentences in %s\n%s", RESULTS, report(tagger.evaluate(dev)))
     write_predictions(tagger, dev, folders.reports)
     epoch = tagger.info["training"]["epoch"]
     log.info("Saved the model of epoch %d to %s, and its reports to %s", epoch, folders.model, folders.reports)
-
-
-def _check_options(epochs: int | None, seed: int, threads: int | None, device: str) -> None:
-    for name, value, least in [("epochs", epochs, 1), ("threads", threads, 1), ("seed", seed, 0)]:
-        if value is not None and not least <= value < 2**32:
-            raise TagwrightError(f"{name} must be from {least} to {2**32 - 1}, not {value}")
-    if device not in ("cpu", "cuda"):
-        raise TagwrightError(f"there is no device {device!r}; choose cpu or cuda")
-    if device == "cuda" and not torch.cuda.is_available():
-        raise TagwrightError("PyTorch finds no CUDA device here; use --device cpu")
 
 
 def _check_data(corpus: Corpus, dev: Corpus | None, path: Source | None) -> None:
@@ -154,21 +204,21 @@ def _check_data(corpus: Corpus, dev: Corpus | None, path: Source | None) -> None
         raise TagwrightError("only one of the training and dev data marks spans; check their tags, or pass --scheme")
 
 
-def _describe(corpus: Corpus, dev: Corpus | None, *, held_out: bool) -> None:
+def _describe(corpus: Corpus, dev: Corpus | None) -> None:
     labels = corpus.label_counts()
     names = ", ".join(sorted(labels)) if len(labels) <= 20 else f"{len(labels)} labels"
     sizes = f"{len(corpus.sentences()):,} sentences, {corpus.word_count():,} words"
     log.info("Training on %s (%s tags: %s)", sizes, corpus.scheme, names)
     if dev is None:
         log.info("That is too little to hold any out, so the last epoch is kept. Pass --dev to measure the model.")
-    elif held_out:
-        log.info("Holding out %s more sentences as dev data", f"{len(dev.sentences()):,}")
+    else:
+        log.info("Choosing the best epoch on %s dev sentences", f"{len(dev.sentences()):,}")
     if dev and (unseen := dev.label_counts().keys() - labels.keys()):
         log.warning("Only the dev data has these labels, so they count as missed: %s", ", ".join(sorted(unseen)))
 
 
 @contextmanager
-def _torch_settings(seed: int, threads: int | None) -> Iterator[None]:
+def torch_settings(seed: int, threads: int | None) -> Iterator[None]:
     """For this run alone: the caller's random state and thread count come back afterwards."""
     threads_before = torch.get_num_threads()
     # Batches are small, and more than four threads only wait for each other.

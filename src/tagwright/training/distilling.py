@@ -1,0 +1,128 @@
+"""Training a fast student on a slow teacher's labels."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tagwright.chain.schemes import Scheme
+from tagwright.corpus.columns import Data, Reading, as_corpus
+from tagwright.corpus.examples import Corpus, Sentence
+from tagwright.corpus.files import Source, read_lines
+from tagwright.corpus.offsets import Mark, sentences_of
+from tagwright.errors import TagwrightError
+from tagwright.runtime.results import Span
+from tagwright.runtime.tagger import Tagger
+from tagwright.text.conventions import Conventions
+from tagwright.text.tokeniser import Tokeniser
+from tagwright.training.reports import RunFolders, logging_to
+from tagwright.training.run import Training, torch_settings
+from tagwright.training.split import hold_out
+from tagwright.training.teachers import Teacher, label_texts, load_teacher
+
+log = logging.getLogger(__name__)
+
+LABELS = "labels.jsonl"
+# A span that its teacher doubts is neither taught nor denied.
+_LEAST_SCORE = 0.6
+_MOST_GOLD_REPEATS = 5
+_TIMED_CHARACTERS = 10_000
+
+
+class Distilled(NamedTuple):
+    student: Tagger
+    agreement: float | None  # F1 against the teacher on text that the student did not see; None if there is too little.
+    speed_up: float
+
+
+def distill(
+    texts: Sequence[Source],
+    teachers: Sequence[str],
+    output: Source,
+    *,
+    gold: Data | None = None,
+    dev: Data | None = None,
+    labels: Source | None = None,
+    reading: Reading | None = None,
+    on_progress: Callable[[str, float], None] = lambda stage, share: None,
+    **options: Any,
+) -> Distilled:
+    """Label text files, one document a line, and train on them and on `gold`. `options` are those of `train`.
+
+    The teacher's labels go to `labels`, by default among the run's reports. A second call goes on from there.
+    """
+    if isinstance(texts, str) or isinstance(teachers, str):
+        raise TypeError("distill takes a list of files and a list of teachers, not a string")
+    # Everything that can be refused is, before hours of labelling.
+    training, folders, reading = Training(**options), RunFolders.at(output), reading or Reading()
+    gold_corpus, dev_corpus = (None if data is None else as_corpus(data, reading) for data in (gold, dev))
+    lines = [line for path in texts for line in read_lines(path, reading.encoding) if line.strip()]
+    if not lines:
+        raise TagwrightError("there is no text to label", texts[0] if texts else None)
+    teacher = load_teacher(teachers, training.threads or 1)
+    if any(c and c.plain != (teacher.scheme is Scheme.PLAIN) for c in (gold_corpus, dev_corpus)):
+        raise TagwrightError("only one of the teacher and the labelled data marks spans; check --tag-column")
+
+    with logging_to(folders.reports):
+        with torch_settings(training.seed, training.threads):
+            path = Path(labels) if labels else folders.reports / LABELS
+            spans = label_texts(teacher, lines, path, partial(on_progress, "Labelling"))
+        if not any(spans):
+            raise TagwrightError("the teacher found nothing in this text, so there is nothing to learn")
+        tokeniser = teacher.tokeniser
+        if gold_corpus:
+            tokeniser = Tokeniser(Conventions.learn(sentence.words for sentence in gold_corpus.sentences()))
+        taught, held = hold_out(Corpus(teacher_documents(lines, spans, tokeniser), teacher.scheme), training.seed)
+        if gold_corpus and not dev_corpus:
+            gold_corpus, dev_corpus = hold_out(gold_corpus, training.seed)
+        corpus = mixed(taught, gold_corpus) if gold_corpus else taught
+        student = training.run(corpus, dev_corpus or held, folders, partial(on_progress, "Training"))
+
+        agreement = student.evaluate(held).spans(*teacher.labels).f1 if held else None
+        speed_up = _seconds(teacher, lines, _TIMED_CHARACTERS) / _seconds(student, lines, 100 * _TIMED_CHARACTERS)
+        if agreement is not None:
+            log.info("Agreement with the teacher on held-out text: F1 %.2f", 100 * agreement)
+        log.info("The student tags %.1f times as fast as the teacher", speed_up)
+    return Distilled(student, agreement, speed_up)
+
+
+def teacher_documents(texts: Iterable[str], spans: Iterable[list[Span]], tokeniser: Tokeniser) -> list[list[Sentence]]:
+    """A doubted span stays a chunk, to score against, but its words are unknown to training."""
+    documents = []
+    for text, its_spans in zip(texts, spans, strict=True):
+        marks = [Mark(span.start, span.end, span.label, span.score >= _LEAST_SCORE) for span in its_spans]
+        documents.append(sentences_of(text, marks, tokeniser))
+    return list(filter(None, documents))
+
+
+def mixed(taught: Corpus, gold: Corpus) -> Corpus:
+    """Gold data is repeated toward a quarter of the whole. Neither side denies a label that only the other has."""
+    ours, theirs = gold.label_counts().keys(), taught.label_counts().keys()
+    if ours != theirs:
+        log.warning(
+            "Only the gold data has: %s. Only the teacher has: %s. Rename any that mean the same.",
+            *(", ".join(sorted(labels)) or "nothing" for labels in (ours - theirs, theirs - ours)),
+        )
+
+    def allowing(corpus: Corpus, labels: set[str]) -> list[list[Sentence]]:
+        return [[replace(s, unmarked=sorted(labels)) for s in document] for document in corpus.documents]
+
+    repeats = min(_MOST_GOLD_REPEATS, max(1, taught.word_count() // (3 * gold.word_count())))
+    return replace(taught, documents=allowing(taught, ours - theirs) + allowing(gold, theirs - ours) * repeats)
+
+
+def _seconds(model: Teacher, texts: Sequence[str], characters: int) -> float:
+    """For each character, over the first so many."""
+    sample, size = [], 0
+    for text in texts:
+        sample.append(text[: characters - size])
+        size += len(sample[-1])
+        if size == characters:
+            break
+    list(model.predict_many(["Once to warm up."]))
+    start = time.perf_counter()
+    list(model.predict_many(sample))
+    return (time.perf_counter() - start) / size

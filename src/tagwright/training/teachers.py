@@ -1,0 +1,119 @@
+"""Models that label raw text for a student, and the file that keeps their labels."""
+
+import json
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import tee
+from pathlib import Path
+from typing import Protocol
+
+from tagwright.chain.schemes import Scheme
+from tagwright.corpus.hub import HUB_PREFIX
+from tagwright.errors import TagwrightError, require_extra
+from tagwright.runtime.batching import batched
+from tagwright.runtime.loading import load
+from tagwright.runtime.results import Span, record_of
+from tagwright.text.tokeniser import Tokeniser
+
+log = logging.getLogger(__name__)
+
+# A Hub teacher reads this many characters in about half a minute, which is the most that a stop can lose.
+_CHARACTERS_PER_WRITE = 60_000
+
+
+class Teacher(Protocol):
+    labels: list[str]
+    scheme: Scheme
+    tokeniser: Tokeniser
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells its labels on disk from another teacher's."""
+
+    def predict_many(self, texts: Iterable[str]) -> Iterator[list[Span]]: ...
+
+
+class Committee:
+    """A span's score is its mean over the members that have its label. It is kept if they favour it on the whole."""
+
+    def __init__(self, members: Sequence[Teacher]) -> None:
+        if len({member.scheme for member in members}) > 1:
+            raise TagwrightError("some teachers mark spans and others tag every word; choose one kind")
+        self._members = members
+        self._voters = Counter(label for member in members for label in member.labels)
+        self.labels = sorted(self._voters)
+        self.scheme, self.tokeniser = members[0].scheme, members[0].tokeniser
+        self.fingerprint = "+".join(member.fingerprint for member in members)
+
+    def predict_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
+        copies = tee(texts, len(self._members))
+        answers = [member.predict_many(copy) for member, copy in zip(self._members, copies, strict=True)]
+        return map(self._vote, zip(*answers, strict=True))
+
+    def _vote(self, answers: Sequence[list[Span]]) -> list[Span]:
+        scores: defaultdict[Span, float] = defaultdict(float)
+        for spans in answers:
+            for span in spans:
+                scores[span._replace(score=0)] += span.score / self._voters[span.label]
+        kept, taken = [], set[int]()
+        for span in sorted(scores, key=scores.__getitem__, reverse=True):
+            if scores[span] >= 0.25 and taken.isdisjoint(range(span.start, span.end)):
+                taken.update(range(span.start, span.end))
+                kept.append(span._replace(score=scores[span]))
+        return sorted(kept)
+
+
+def load_teacher(names: Sequence[str], threads: int = 1) -> Teacher:
+    """Each name is a Tagwright model, hf://org/name, or a folder that holds a Hugging Face model."""
+    members: list[Teacher] = []
+    for name in names:
+        if name.startswith(HUB_PREFIX) or (Path(name) / "config.json").is_file():
+            require_extra("distill", "transformers")
+            from tagwright.training.hub_teacher import HubTeacher
+
+            members.append(HubTeacher(name.removeprefix(HUB_PREFIX)))
+        else:
+            members.append(load(name, threads=threads))
+    if not members:
+        raise TagwrightError("name a teacher: hf://org/name, or a model's folder")
+    return members[0] if len(members) == 1 else Committee(members)
+
+
+def label_texts(
+    teacher: Teacher, texts: Sequence[str], path: Path, on_progress: Callable[[float], None] | None = None
+) -> list[list[Span]]:
+    """Each text's spans. They are added to `path` as they come, and those that it has already are not made again."""
+    known = _read_labels(path, teacher.fingerprint)
+    missing = [text for text in dict.fromkeys(texts) if text not in known]
+    log.info("Labelling %s texts into %s (%s are there already)", f"{len(missing):,}", path, f"{len(known):,}")
+    total, done = sum(map(len, missing)), 0
+    with path.open("ab") as file:
+        for batch in batched(missing, len, _CHARACTERS_PER_WRITE):
+            known.update(zip(batch, teacher.predict_many(batch), strict=True))
+            records = (record_of(text, known[text]) | {"teacher": teacher.fingerprint} for text in batch)
+            file.write("".join(json.dumps(record) + "\n" for record in records).encode())
+            file.flush()
+            done += sum(map(len, batch))
+            if on_progress:
+                on_progress(done / max(1, total))
+    return [known[text] for text in texts]
+
+
+def _read_labels(path: Path, fingerprint: str) -> dict[str, list[Span]]:
+    known = {}
+    with path.open("a+b") as file:
+        file.seek(0)
+        for number, line in enumerate(file, 1):
+            if not line.endswith(b"\n") and line.startswith(b'{"text": '[: len(line)]):  # Cut short by a kill.
+                file.truncate(file.tell() - len(line))
+                break
+            try:
+                record = json.loads(line)
+                if record["teacher"] == fingerprint:
+                    known[record["text"]] = [Span(**span) for span in record["spans"]]
+            except (ValueError, LookupError, TypeError):
+                raise TagwrightError(
+                    "is no line of teacher's labels; remove it, or choose another file", path, number
+                ) from None
+    return known

@@ -1,0 +1,134 @@
+"""The CRF against enumeration and numerical gradients."""
+
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+import torch
+
+from tagwright.chain.decode import Decoder
+from tagwright.chain.forward_backward import expectations
+from tagwright.chain.lattice import Lattice
+from tagwright.chain.schemes import Chunk, Scheme, chunks_of, tags_of
+from tagwright.chain.tagset import TagSet
+from tagwright.chain.viterbi import best_paths
+from tagwright.nn.heads import CrfHead, SoftmaxHead
+
+TAG_SETS = [TagSet(["X"]), TagSet(["X", "Y"]), TagSet(["a", "b", "c"], plain=True)]
+# Small scores take the fast arithmetic and large ones the logarithms; 40 mixes the two.
+SCALES = [1, 10, 40, 1e4]
+
+
+def names(tags, path):
+    roles = {(True, True): "S", (True, False): "B", (False, False): "I", (False, True): "E"}
+    labels = [tags.labels[tags.label_of[tag]] for tag in path]
+    if tags.plain:
+        return labels
+    return [
+        f"{roles[tags.opens[t], tags.closes[t]]}-{x}" if t != tags.outside else "O"
+        for t, x in zip(path, labels, strict=True)
+    ]
+
+
+def enumerate_paths(tags, scores, transitions):
+    """Each path that spells its own chunks, which is what legal means; its chunks; its probability; and log Z."""
+    scheme = Scheme.PLAIN if tags.plain else Scheme.BIOES
+    paths, chunks, totals = [], [], []
+    for path in product(range(len(tags)), repeat=len(scores)):
+        spelled = names(tags, path)
+        if tags_of(chunks_of(spelled, scheme), len(path), scheme) == spelled:
+            paths.append(path)
+            chunks.append(chunks_of(spelled, scheme))
+            steps = sum(transitions[step] for step in pairwise([-1, *path, -1]))
+            totals.append(steps + scores[range(len(path)), path].astype(float).sum())
+    log_z = np.logaddexp.reduce(totals)
+    return paths, chunks, np.exp(np.array(totals) - log_z), log_z
+
+
+@pytest.mark.parametrize("tags", TAG_SETS)
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("length", [1, 2, 4])
+def test_kernels_agree_with_enumeration(tags, scale, length):
+    random = np.random.default_rng(length)
+    for transition_scale in (0.1, scale):
+        scores = (scale * random.normal(size=(length, len(tags)))).astype(np.float32)
+        transitions = transition_scale * random.normal(size=(len(tags) + 1,) * 2)
+        paths, chunks, chances, log_z = enumerate_paths(tags, scores, transitions)
+        bounds, lattice = np.array([0, length]), Lattice.of(transitions, tags)
+
+        total, marginals, counts = expectations(scores, bounds, lattice)
+        expected_marginals, expected_counts = np.zeros(scores.shape), np.zeros(transitions.shape)
+        for path, chance in zip(paths, chances, strict=True):
+            expected_marginals[range(length), path] += chance
+            for step in pairwise([-1, *path, -1]):
+                expected_counts[step] += chance
+        assert total == pytest.approx(log_z, abs=1e-6)
+        np.testing.assert_allclose(marginals, expected_marginals, atol=1e-6)
+        np.testing.assert_allclose(counts, expected_counts, atol=1e-6)
+
+        assert tuple(best_paths(scores, bounds, lattice)) == paths[chances.argmax()]
+        found = Decoder(tags, transitions)(scores, bounds)
+        spans = [Chunk(start, end, tags.labels[label]) for start, end, label in zip(*found[:3], strict=True)]
+        assert spans == chunks[chances.argmax()]
+        expected = [sum(p for p, has in zip(chances, chunks, strict=True) if span in has) for span in spans]
+        np.testing.assert_allclose(found.probabilities, expected, atol=1e-6)
+
+
+def test_sentences_in_a_batch_are_independent():
+    tags, random = TAG_SETS[1], np.random.default_rng(0)
+    scores = (3 * random.normal(size=(30, len(tags)))).astype(np.float32)
+    scores[4:9] *= 1000
+    scores[9:12, tags.outside] += 50
+    decode, bounds = Decoder(tags, random.normal(size=(len(tags) + 1,) * 2)), np.array([0, 4, 9, 12, 13, 30])
+    alone = [decode(scores[start:end], np.array([0, end - start]), start) for start, end in pairwise(bounds)]
+    for together, parts in zip(decode(scores, bounds), zip(*alone, strict=True), strict=True):
+        np.testing.assert_array_equal(together, np.concatenate(parts))
+
+
+@pytest.mark.parametrize("scale", [1, 20, 1e6])
+def test_a_very_long_sentence_stays_finite(scale):
+    tags, random = TAG_SETS[1], np.random.default_rng(0)
+    scores = (scale * random.normal(size=(100_000, len(tags)))).astype(np.float32)
+    transitions, bounds = random.normal(size=(len(tags) + 1,) * 2), np.array([0, len(scores)])
+    total, marginals, _ = expectations(scores, bounds, Lattice.of(transitions, tags))
+    assert np.isfinite(total)
+    np.testing.assert_allclose(marginals.sum(axis=1), 1, atol=1e-4)
+    probabilities = Decoder(tags, transitions)(scores, bounds).probabilities
+    assert ((probabilities > 0) & (probabilities <= 1)).all()
+
+
+@pytest.mark.parametrize("head_type", [CrfHead, SoftmaxHead])
+@pytest.mark.parametrize("scale", [1, 100])
+def test_loss_gradient_matches_numerical_gradient(head_type, scale):
+    torch.manual_seed(0)
+    tags = TAG_SETS[1]
+    head = head_type(tags)
+    allowed = np.eye(len(tags), dtype=bool)[tags.encode([Chunk(0, 3, "X"), Chunk(4, 5, "Y")], 7)]
+    allowed[5] = True
+    scores = (scale * torch.randn(7, len(tags), dtype=torch.float64)).requires_grad_()
+    transitions = torch.randn(len(tags) + 1, len(tags) + 1, dtype=torch.float64, requires_grad=True)
+
+    def loss(scores, transitions):
+        return torch.func.functional_call(head, {"transitions": transitions}, (scores, allowed, np.array([0, 4, 7])))
+
+    assert torch.autograd.gradcheck(loss, (scores, transitions), eps=1e-4, atol=1e-4)
+
+
+def test_loss_is_the_negative_log_probability_of_the_allowed_paths():
+    torch.manual_seed(0)
+    tags = TAG_SETS[1]
+    head, scores = CrfHead(tags), torch.randn(4, len(tags))
+    head.transitions.data.normal_()
+    allowed = np.eye(len(tags), dtype=bool)[tags.encode([Chunk(1, 3, "Y")], 4)]
+    allowed[2:] = True
+    paths, _, chances, _ = enumerate_paths(tags, scores.numpy(), head.transitions.detach().numpy())
+    expected = -np.log(sum(p for p, path in zip(chances, paths, strict=True) if allowed[range(4), path].all()))
+    assert head(scores, allowed, np.array([0, 4])).item() == pytest.approx(expected, abs=1e-5)
+
+
+def test_softmax_head_decodes_legally_even_where_illegal_tags_score_best():
+    tags = TAG_SETS[0]
+    scores = np.zeros((3, len(tags)), np.float32)
+    scores[:, tags.encode([Chunk(0, 3, "X")], 3)[1]] = 9
+    found = Decoder(tags, SoftmaxHead(tags).transitions.numpy())(scores, np.array([0, 3]))
+    assert (found.starts.tolist(), found.ends.tolist()) == ([0], [3])

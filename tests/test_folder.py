@@ -1,0 +1,89 @@
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import TEXT
+
+import tagwright
+from tagwright import TagwrightError
+
+FILES = [
+    "model.json",
+    "word.onnx",
+    "context.onnx",
+    "lexicon.safetensors",
+    "vocabularies.safetensors",
+    "chain.safetensors",
+]
+
+
+@pytest.fixture
+def copy(model_folder, tmp_path):
+    return shutil.copytree(model_folder, tmp_path / "copy")
+
+
+def test_a_model_holds_no_sentence_and_no_path(model_folder):
+    assert sorted(path.name for path in model_folder.iterdir()) == sorted(FILES)
+    content = b"".join(path.read_bytes() for path in model_folder.iterdir())
+    for private in [
+        "invoice",
+        "Nairobi",
+        str(model_folder.parent),
+        str(Path(tagwright.__file__).parent),
+        sys.prefix + "/",
+    ]:
+        assert private.encode() not in content
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:99] + b"!" + data[100:], None])
+def test_a_damaged_file_is_named(copy, name, damage):
+    if damage:
+        (copy / name).write_bytes(damage((copy / name).read_bytes()))
+    else:
+        (copy / name).unlink()
+    with pytest.raises(TagwrightError, match=name):
+        tagwright.load(copy)
+
+
+def test_edited_labels_are_refused_but_line_endings_may_change(copy, tagger):
+    manifest = copy / "model.json"
+    manifest.write_bytes(manifest.read_bytes().replace(b"\n", b"\r\n"))
+    assert tagwright.load(copy).predict(TEXT) == tagger.predict(TEXT)
+    manifest.write_bytes(manifest.read_bytes().replace(b"CITY", b"TOWN"))
+    with pytest.raises(TagwrightError, match="edited"):
+        tagwright.load(copy)
+
+
+def test_a_newer_format_asks_for_an_upgrade(copy):
+    (copy / "model.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(TagwrightError, match=r"format 99.*upgrade"):
+        tagwright.load(copy)
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "model.json", "word.onnx"])
+def test_a_folder_with_other_files_is_left_alone(tagger, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(TagwrightError, match="other files"):
+        tagger.save(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_saving_replaces_an_earlier_model_and_leaves_nothing_else(tagger, copy):
+    (copy / "word.onnx").write_bytes(b"")
+    tagger.save(copy)
+    assert tagwright.load(copy).predict(TEXT) == tagger.predict(TEXT)
+    assert list(copy.parent.iterdir()) == [copy]
+
+
+def test_a_full_disk_leaves_the_earlier_model(tagger, copy, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(TagwrightError, match="No space left"):
+        tagger.save(copy)
+    assert tagwright.load(copy).predict(TEXT) == tagger.predict(TEXT)
+    assert list(copy.parent.iterdir()) == [copy]

@@ -1,0 +1,126 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from conftest import ORDERS, TEXT
+
+import tagwright
+from tagwright import TagwrightError
+from tagwright.chain.schemes import Chunk
+from tagwright.chain.tagset import TagSet
+from tagwright.corpus.examples import Corpus, Sentence
+from tagwright.metrics.files import score_file
+from tagwright.text.tokens import MAX_SENTENCE
+from tagwright.training import run
+from tagwright.training.dataset import _supervision
+from tagwright.training.split import hold_out
+
+
+def test_the_same_seed_gives_the_same_model_and_leaves_the_callers_random_state(orders):
+    state = torch.get_rng_state()
+    first, second = (tagwright.train(orders, epochs=2, threads=2).saved for _ in range(2))
+    assert first.graphs == second.graphs
+    assert torch.equal(state, torch.get_rng_state())
+
+
+def test_plain_tags_from_a_few_examples_in_memory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = [(["the", "dog", "house", "fell"], ["DET", "NOUN", "NOUN", "VERB"]), (["it", "fell"], ["PRON", "VERB"])]
+    tagger = tagwright.train(examples, threads=1)
+    assert tagger.tag([words for words, _ in examples]) == [tags for _, tags in examples]
+    assert [span.text for span in tagger.predict("the dog house fell")] == examples[0][0]
+    assert tagger.evaluate(examples).accuracy == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_run_leaves_reports_beside_the_model(model_folder, tagger):
+    reports = model_folder.with_name("orders.run")
+    assert sorted(path.name for path in reports.iterdir()) == ["log", "predictions.conll", "results.txt"]
+    assert "gold \\ predicted" in (reports / "log").read_text()
+    assert [line[:3] for line in (reports / "results.txt").read_text().splitlines()[:3]] == ["x :", "y*:", "y':"]
+    assert score_file(reports / "predictions.conll", tagwright.Reading()).f1 == tagger.info["training"]["dev_score"]
+
+
+def after_steps(monkeypatch, steps, action):
+    """Do something to the network in mid-training."""
+    fit = run.fit
+
+    def disturbed(network, *arguments):
+        for number, step in enumerate(fit(network, *arguments)):
+            if number == steps:
+                action(network)
+            yield step
+
+    monkeypatch.setattr(run, "fit", disturbed)
+
+
+def test_ctrl_c_keeps_the_best_model_so_far_and_the_earlier_one(orders, model_folder, tagger, tmp_path, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    output = shutil.copytree(model_folder, tmp_path / "ner")
+    after_steps(monkeypatch, 30, interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        tagwright.train(orders, epochs=9, output=output)
+    assert tagwright.load(output).predict(TEXT) == tagger.predict(TEXT)
+    assert tagwright.load(tmp_path / "ner.run").info["training"]["epochs"] == 9
+
+
+@pytest.mark.parametrize("value", [np.nan, 0.0])
+def test_the_best_epoch_is_kept_when_training_goes_wrong(orders, monkeypatch, value):
+    def wreck(network):
+        for parameter in network.parameters():
+            parameter.data.fill_(value)
+
+    after_steps(monkeypatch, 60, wreck)
+    tagger = tagwright.train(orders, orders, epochs=9)
+    assert tagger.info["training"]["epoch"] < 7
+    assert tagger.evaluate(orders).f1 == tagger.info["training"]["dev_score"] > 0.8
+
+
+def test_the_dev_split_keeps_documents_whole_and_every_label_in_training(orders):
+    rare = [[Sentence(["x"], [Chunk(0, 1, f"RARE{index}")])] for index in range(30)]
+    corpus = Corpus([*orders.documents, *rare])
+    train, dev = hold_out(corpus, seed=0)
+    assert train.label_counts().keys() == corpus.label_counts().keys()
+    assert 20 <= len(dev.sentences()) <= 30
+    assert sorted(map(id, [*train.documents, *dev.documents])) == sorted(map(id, corpus.documents))
+
+
+def test_one_long_document_is_split_too(orders):
+    train, dev = hold_out(Corpus([orders.sentences()]), seed=0)
+    assert (len(train.sentences()), len(dev.sentences())) == (180, 20)
+
+
+def test_a_chunk_across_the_sentence_limit_stays_legal():
+    tags = TagSet(["X"])
+    rules, _ = _supervision([Sentence(["a"] * 1200, [Chunk(990, 1010, "X")])], tags)
+    assert tags.closes[rules[MAX_SENTENCE - 1]]
+    assert tags.opens[rules[MAX_SENTENCE]]
+    assert (tags.label_of[rules[990:1010]] == 0).all()
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (ORDERS, {"preset": "quick"}, "choose from fast"),
+        (ORDERS, {"epochs": 0}, "epochs must be"),
+        (ORDERS, {"vectors": "absent.txt"}, "absent.txt: there is no such file"),
+        (ORDERS, {"dev": [(["a"], ["NOUN"])]}, "only one of the training and dev data marks spans"),
+        ([(["a"], ["O"])], {}, "nothing to learn"),
+        ([], {}, "no examples"),
+    ],
+)
+def test_mistakes_are_refused(data, options, message):
+    with pytest.raises(TagwrightError, match=message):
+        tagwright.train(data, **options)
+
+
+@pytest.mark.parametrize("folder", ["ner", "ner.run"])
+def test_an_occupied_output_is_refused_before_training(tmp_path, folder):
+    (tmp_path / folder).mkdir()
+    (tmp_path / folder / "results.txt").write_text("mine")
+    with pytest.raises(TagwrightError, match=folder):
+        tagwright.train(ORDERS, output=tmp_path / "ner")
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]

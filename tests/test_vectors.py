@@ -1,0 +1,117 @@
+import gzip
+import json
+import zipfile
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+from tagwright import TagwrightError
+from tagwright.corpus.vectors import Vectors, read_vectors
+from tagwright.text.lexicon import Lexicon
+from tagwright.text.words import Words
+from tagwright.training.compress import build_lexicon, word_table
+
+WORDS = ["the", "café", "1"]
+VALUES = np.array([[1, -2.5, 3e-3], [4, 5, 6], [0.1, 0.2, 10]], np.float32)
+GLOVE = "the 1 -2.5 3e-3\ncafé 4 5 6\n1 .1 .2 10\n".encode()
+
+
+def binary(keys, ending=b"\n"):
+    rows = (key + b" " + row.tobytes() + ending for key, row in zip(keys, VALUES, strict=True))
+    return b"3 3\n" + b"".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("glove.txt", GLOVE),
+        ("windows.txt", b"\xef\xbb\xbf" + GLOVE.replace(b"\n", b"\r\n") + b"\r\n"),
+        ("tabs.txt", GLOVE.replace(b" ", b"\t")),
+        ("fasttext.vec", b"3 3\n" + GLOVE.replace(b"\n", b" \n")),
+        ("repeated.txt", GLOVE + b"the 9 9 9\n"),
+        ("glove.txt.gz", gzip.compress(GLOVE)),
+        ("word2vec.bin", binary(map(str.encode, WORDS))),
+        ("gensim.bin", binary(map(str.encode, WORDS), b"")),
+    ],
+)
+def test_formats(write, name, content):
+    vectors = read_vectors(write(content, name), 10)
+    assert vectors.words == WORDS
+    np.testing.assert_array_equal(vectors.values, VALUES)
+
+
+def test_zip(tmp_path):
+    with zipfile.ZipFile(tmp_path / "v.zip", "w") as archive:
+        archive.writestr("glove.txt", GLOVE)
+    assert read_vectors(tmp_path / "v.zip", 10).words == WORDS
+
+
+def test_odd_keys(write):
+    assert read_vectors(write(GLOVE + b". . . 7 8 9\n"), 10).words[-1] == ". . ."
+    vectors = read_vectors(write(binary([b"a", b"caf\xc3", b"c"])), 10)
+    assert (vectors.words, vectors.skipped, vectors.values.tolist()) == (["a", "c"], 1, VALUES[::2].tolist())
+
+
+def test_the_limit_spares_the_corpus_words(write):
+    assert read_vectors(write(GLOVE), 1, also={"1"}).words == ["the", "1"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (GLOVE + b"x 1 2\n", ":4: 2 numbers where other lines have 3"),
+        (GLOVE.replace(b" 5 ", b" nan "), ":2: .* no finite number"),
+        (GLOVE.replace(b" 5 ", b" 5,1 "), ":2: .* no finite number"),
+        (binary([b"a", b"b", b"c"])[:-5], "ends after 2 of its 3"),
+        (b"EU B-ORG\n", "holds no word vectors"),
+        (b"", "holds no word vectors"),
+    ],
+)
+def test_faults_are_named(write, content, message):
+    with pytest.raises(TagwrightError, match=message):
+        read_vectors(write(content), 10)
+
+
+def test_compression_keeps_similarities():
+    values = np.random.default_rng(0).normal(size=(500, 63)).astype(np.float32)
+    words = [f"w{index}" for index in range(500)]
+    table = word_table([Vectors(words, values[:, :40]), Vectors(words[::-1], 100 * values[::-1, 40:])], [], 10**6)
+    restored = Lexicon.from_arrays(Lexicon([table]).to_arrays()).look_up(Words.of(words))
+    assert np.corrcoef((restored @ restored.T).ravel(), (values @ values.T).ravel())[0, 1] > 0.98
+
+
+def test_words_are_found_by_spelling_and_then_by_lower_case():
+    table = word_table([Vectors(["apple", "Apple", "Hanoi"], np.eye(3, dtype=np.float32))], [], 10**6)
+    apple, capital, shouted, *cities, unknown = table.rows(Words.of(["apple", "Apple", "APPLE", "Hanoi", "HANOI", "x"]))
+    assert apple == shouted != capital
+    assert cities[0] == cities[1] >= 0
+    assert unknown < 0
+    assert not table.look_up(Words.of(["x"])).any()
+
+
+def test_a_full_lexicon_keeps_the_corpus_words_and_then_the_first():
+    words = list("abcdef")
+    table = word_table([Vectors(words, np.eye(6, 4, dtype=np.float32))], ["F"], room=3 * (8 + 2))
+    assert Lexicon([table]).covers(Words.of(words)).tolist() == [True, True, False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    "tokeniser",
+    [
+        {"model": {"vocab": {"Hang": 0, "##zhou": 1, "zhou": 2, "-": 3}, "continuing_subword_prefix": "##"}},
+        {"model": {"vocab": [["▁Hang", 0], ["zhou", 0], ["▁zhou", 0], ["-", 0]]}},
+        {"model": {"vocab": {"ĠHang": 0, "zhou": 1, "Ġzhou": 2, "-": 3}}, "decoder": {"type": "ByteLevel"}},
+    ],
+)
+def test_a_hub_model_gives_each_word_the_mean_of_its_pieces(tmp_path, monkeypatch, tokeniser):
+    (tmp_path / "tokenizer.json").write_text(json.dumps({**tokeniser, "added_tokens": []}))
+    weights = {"bert.embeddings.word_embeddings.weight": np.eye(4, dtype=np.float32)}
+    safetensors.numpy.save_file(weights, tmp_path / "model.safetensors")
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda name, file: str(tmp_path / file))
+    lexicon = build_lexicon(["hf://org/name"], [])
+    hang, inner, zhou, dash = lexicon.look_up(Words.of(["Hang", "\0zhou", "zhou", "-"]))
+    joined, hyphenated = lexicon.look_up(Words.of(["Hangzhou", "Hang-zhou"]))
+    assert not np.allclose(inner, zhou)
+    np.testing.assert_allclose(joined, (hang + inner) / 2, atol=1e-6)
+    np.testing.assert_allclose(hyphenated, (hang + dash + zhou) / 3, atol=1e-6)
