@@ -5,38 +5,35 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
-def _group_sums(values: Tensor, groups: Tensor, shares: Tensor) -> Tensor:
-    """A row for each of `shares`."""
-    zeros = shares * values.new_zeros(values.shape[1])  # One operator in ONNX, where asking for a shape takes seven.
-    if not torch.onnx.is_in_onnx_export():
-        return zeros.index_add(0, groups, values)
-    # The exporter's own translation takes twelve operators, and three of them copy everything.
-    return torch.onnx.ops.symbolic(
-        "ScatterND", (zeros, groups[:, None], values), {"reduction": "add"}, dtype=values.dtype, shape=zeros.shape
-    )
-
-
 class DocumentLayer(nn.Module):
-    """Each word writes a short note, and a small second layer reads it with the means of other words' notes."""
+    """Each word writes a short note. A second layer reads it with the mean note of each group that the word is in."""
 
     inputs = ("sentence_of", "sentence_share", "section_of", "section_share", "mention_of", "mention_share")
 
     def __init__(self, width: int, note_width: int) -> None:
         super().__init__()
         self.note = nn.Linear(width, note_width)
-        self.own, self.sentence, self.section, self.mentions = (
-            nn.Linear(note_width, note_width, bias=False) for _ in range(4)
-        )
+        self.sentence, self.section, self.mentions = (nn.Linear(note_width, note_width, bias=False) for _ in range(3))
+        self.zeros: Tensor
+        self.register_buffer("zeros", torch.zeros(note_width))
 
     def forward(self, states: Tensor, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        """The notes, and what the second layer makes of them."""
+        """The notes, and what the second layer makes of them. Groups are few, so reading their means is cheap."""
         sentence_of, sentence_share, section_of, section_share, mention_of, mention_share = (
             inputs[name] for name in self.inputs
         )
         notes = self.note(states)  # [words, note width]
-        sentences = _group_sums(notes, sentence_of, sentence_share)
-        sections = _group_sums(sentences, section_of, section_share) * section_share
-        topics = self.sentence(sentences * sentence_share) + functional.embedding(section_of, self.section(sections))
-        mentions = functional.embedding(mention_of, _group_sums(notes, mention_of, mention_share))
-        others = self.mentions((mentions - notes) * mention_share)
-        return notes, (self.own(notes) + others + functional.embedding(sentence_of, topics)).relu()
+        sentences = self._sums(notes, sentence_of, sentence_share)
+        sections = self.section(self._sums(sentences, section_of, section_share) * section_share)
+        topics = self.sentence(sentences * sentence_share) + functional.embedding(section_of, sections)
+        mentions = self.mentions(self._sums(notes, mention_of, mention_share) * mention_share)
+        mixed = notes + functional.embedding(sentence_of, topics) + functional.embedding(mention_of, mentions)
+        return notes, mixed.relu()
+
+    def _sums(self, values: Tensor, groups: Tensor, shares: Tensor) -> Tensor:
+        """A row for each group. Left to itself, the exporter would spend twenty operators on these two steps."""
+        zeros = shares * self.zeros
+        if not torch.onnx.is_in_onnx_export():
+            return zeros.index_add(0, groups, values)
+        arguments = (zeros, groups.unsqueeze(1), values)
+        return torch.onnx.ops.symbolic("ScatterND", arguments, {"reduction": "add"}, dtype=zeros.dtype, shape=zeros.shape)

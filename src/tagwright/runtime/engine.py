@@ -36,20 +36,17 @@ class Engine:
             cache = WordCache(self._word_part)
         first_sentences = sections_of(tokens, self._reads_documents)
         sections = tokens.sentences[first_sentences]
-        block_sections = group_runs(sections, _BLOCK_WORDS)
-        blocks = sections[block_sections]
-        for first_block, last_block in pairwise(group_runs(blocks, MOST_WORDS).tolist()):
-            offset = blocks[first_block]
-            looked_up = cache.look_up(tokens.words.take(slice(offset, blocks[last_block])))
-            for first, last in pairwise(block_sections[first_block : last_block + 1].tolist()):
-                start = sections[first]
-                slots = looked_up[start - offset : sections[last] - offset]
-                sentences = tokens.sentences[first_sentences[first] : first_sentences[last] + 1] - start
-                inputs = layout(
-                    self._context.inputs, cache.folded_keys(slots), sentences, sections[first : last + 1] - start
-                )
-                inputs["sums"] = cache.window_sums(slots, sentences)
-                yield start, sentences, self._context(inputs)
+        slots, offset = sections[:0], 0
+        for first, last in pairwise(group_runs(sections, _BLOCK_WORDS).tolist()):
+            start, end = int(sections[first]), int(sections[last])
+            if end > offset + len(slots):  # New words are cheaper in bulk, so look up more than this block's.
+                slots, offset = cache.look_up(tokens.words.take(slice(start, start + MOST_WORDS))), start
+            its_slots = slots[start - offset : end - offset]
+            sentences = tokens.sentences[first_sentences[first] : first_sentences[last] + 1] - start
+            its_sections = sections[first : last + 1] - start
+            inputs = layout(self._context.inputs, cache.folded_keys(its_slots), sentences, its_sections)
+            inputs["sums"] = cache.window_sums(its_slots, sentences)
+            yield start, sentences, self._context(inputs)
         self._idle_caches.append(cache)  # Not after an interruption, which may have left it half filled.
 
     def _word_part(self, words: Words) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from tagwright.jit import kernel
-from tagwright.text.keys import MISSING, empty_table, extend, probe
+from tagwright.text.keys import MISSING, empty_table, probe
 from tagwright.text.tokens import Tokens
 
 # How far the document feature sees. A longer document is read in sections of whole sentences.
@@ -46,9 +46,8 @@ def layout(
     inputs = {}
     if "grid" in names:
         inputs["grid"], inputs["cells"] = _lanes(sentences)
-    if "sentence_of" in names:
-        inputs["sentence_of"], inputs["sentence_share"] = _members(np.arange(sentences[-1] + 1), sentences)
-    if "section_of" in names:
+    if "mention_of" in names:
+        inputs["sentence_of"], inputs["sentence_share"] = _members(np.arange(len(folded_keys) + 1), sentences)
         inputs["section_of"], inputs["section_share"] = _members(sentences, sections)
         inputs["mention_of"], inputs["mention_share"] = _mentions(folded_keys, sections)
     return inputs
@@ -86,21 +85,29 @@ def _lanes(sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _mentions(folded_keys: np.ndarray, sections: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each word, its first occurrence in its section, and one over the number of its other occurrences."""
-    table, keys = empty_table(len(folded_keys)), np.empty(len(folded_keys), np.uint64)
-    groups, sizes = np.empty(len(keys), np.int64), np.zeros(len(keys), np.int64)
+    """Each word's group of equal words in its section, and one over each group's size.
+
+    Words that occur once are all in group 0, whose share is zero.
+    """
+    groups, sizes = np.zeros(len(folded_keys), np.int64), np.ones(len(folded_keys) + 1, np.int64)
+    count = 1
     for section in range(len(sections) - 1):
-        for word in range(sections[section], sections[section + 1]):
-            keys[word] = extend(folded_keys[word], section)
+        start, keys = sections[section], folded_keys[sections[section] : sections[section + 1]]
+        table = empty_table(2 * len(keys))
+        for word in range(len(keys)):
             cell = probe(table, keys, keys[word])
             if table[cell] == MISSING:
                 table[cell] = word
-            groups[word] = table[cell]
-            sizes[groups[word]] += 1
-    shares = np.zeros((len(keys), 1), np.float32)
-    for word in range(len(keys)):
-        if sizes[groups[word]] > 1:
-            shares[word, 0] = 1 / (sizes[groups[word]] - 1)
+                continue
+            first = start + table[cell]
+            if not groups[first]:
+                groups[first] = count
+                count += 1
+            groups[start + word] = groups[first]
+            sizes[groups[first]] += 1
+    shares = np.zeros((count, 1), np.float32)
+    for group in range(1, count):
+        shares[group, 0] = 1 / sizes[group]
     return groups, shares
 
 

@@ -28,7 +28,7 @@ PRESETS = {
         Preset("fast"),
         Preset(
             "accurate",
-            Architecture(feature_width=48, word_width=128, window_width=288, encoder="bilstm", note_width=64),
+            Architecture(word_width=96, window_width=256, encoder="bilstm", note_width=64),
             epochs=30,
         ),
     ]
