@@ -18,7 +18,8 @@ from tagwright.training.loop import Schedule, fit
 from tagwright.training.presets import PRESETS
 
 FAST = PRESETS["fast"]
-SOFTMAX = replace(FAST, name="softmax", architecture=replace(FAST.architecture, head="softmax", note_width=0))
+OTHER_PARTS = replace(FAST.architecture, head="softmax", note_width=0, character_filters=16, window=7)
+SOFTMAX = replace(FAST, name="softmax", architecture=OTHER_PARTS)
 
 
 @pytest.fixture(scope="module", params=[*PRESETS.values(), SOFTMAX], ids=lambda preset: preset.name)

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from tagwright.runtime.loading import load
     from tagwright.runtime.results import Span
     from tagwright.runtime.tagger import Tagger
+    from tagwright.training.distilling import distill
     from tagwright.training.run import train
 
 __version__ = "0.1.0"
-__all__ = ["Reading", "Scores", "Span", "Tagger", "TagwrightError", "load", "train"]
+__all__ = ["Reading", "Scores", "Span", "Tagger", "TagwrightError", "distill", "load", "train"]
 
 # Imported on first use, so that `tagwright --help` is quick and only training needs PyTorch.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "Scores": "metrics.scores",
     "Span": "runtime.results",
     "Tagger": "runtime.tagger",
+    "distill": "training.distilling",
     "load": "runtime.loading",
     "train": "training.run",
 }

@@ -13,9 +13,9 @@ class Architecture:
     window: int = 5
     window_width: int = 128
     # The context part
-    encoder: Literal["window", "bilstm"] = "window"
+    encoders: tuple[Literal["window", "bilstm"], ...] = ("window",)  # With several, an ensemble.
     recurrent_inputs: int = 64  # How much of the window's width a recurrent encoder reads.
-    state_width: int = 80  # of each of its directions
+    state_width: int = 64  # of each of its directions
     note_width: int = 32  # 0 for no document layer
     reads_documents: bool = True  # If not, each sentence is a document of its own.
     head: Literal["crf", "softmax"] = "crf"

@@ -36,4 +36,6 @@ class DocumentLayer(nn.Module):
         if not torch.onnx.is_in_onnx_export():
             return zeros.index_add(0, groups, values)
         arguments = (zeros, groups.unsqueeze(1), values)
-        return torch.onnx.ops.symbolic("ScatterND", arguments, {"reduction": "add"}, dtype=zeros.dtype, shape=zeros.shape)
+        return torch.onnx.ops.symbolic(
+            "ScatterND", arguments, {"reduction": "add"}, dtype=zeros.dtype, shape=zeros.shape
+        )

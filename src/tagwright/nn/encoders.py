@@ -45,7 +45,7 @@ class BiLstm(Encoder):
         self.biases = nn.Parameter(torch.zeros(2, 4 * size))
 
     def forward(self, sums: Tensor, grid: Tensor, cells: Tensor) -> Tensor:
-        read, near = sums.split([self._inputs, sums.shape[1] - self._inputs], 1)
+        read, near = sums.narrow(1, 0, self._inputs), sums.narrow(1, self._inputs, sums.shape[1] - self._inputs)
         steps = functional.embedding(grid.clamp(max=sums.shape[0] - 1), read)  # [steps, lanes, inputs]
         steps = torch.cat([steps, (grid == sums.shape[0]).to(steps.dtype)[:, :, None]], 2)
         run = self._onnx_lstm if torch.onnx.is_in_onnx_export() else self._torch_lstm

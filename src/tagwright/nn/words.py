@@ -1,4 +1,4 @@
-"""The word part: all that depends on a word alone."""
+"""All that depends on a word alone."""
 
 from collections.abc import Mapping
 
@@ -70,8 +70,8 @@ class CharacterCnn(nn.Module):
         return peaks.relu()
 
 
-class WordPart(nn.Module):
-    """Features to [words, window * width]: what each word adds to the first layer from each place in the window."""
+class WordEncoder(nn.Module):
+    """One member's share of the word part."""
 
     def __init__(self, architecture: Architecture, sizes: Mapping[str, int], dropout: Dropout) -> None:
         """`sizes` has the width of the vectors and the size of each vocabulary."""
@@ -84,7 +84,6 @@ class WordPart(nn.Module):
             parts["characters"] = CharacterCnn(sizes["characters"], architecture.character_filters)
         self.inputs = list(parts)
         self.parts = nn.ModuleDict(parts)
-        self.window, self.width = architecture.window, architecture.window_width
         self.input_dropout, self.word_dropout = PooledDropout(dropout.inputs), PooledDropout(dropout.word)
         # Gated, so that casing can change what a vector means: most vectors are the same for "bush" and "Bush".
         self.gated = nn.Linear(sum(part.width for part in parts.values()), 2 * architecture.word_width)

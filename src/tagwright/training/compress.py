@@ -14,7 +14,7 @@ from tagwright.text.words import Words
 
 log = logging.getLogger(__name__)
 
-LEXICON_BYTES = 42_000_000
+LEXICON_BYTES = 40_000_000
 WORD_WIDTH = 192
 PIECE_WIDTH = 192
 _KEY_BYTES = 8

@@ -8,8 +8,7 @@ import onnx
 import torch
 from torch import Tensor
 
-from tagwright.nn.network import ContextPart
-from tagwright.nn.words import WordPart
+from tagwright.nn.network import ContextPart, WordPart
 
 _OPSET = 18
 

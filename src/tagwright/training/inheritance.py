@@ -18,20 +18,20 @@ def widened(vocabulary: np.ndarray, parent: SavedModel, name: str) -> np.ndarray
 
 @torch.no_grad()
 def inherit(network: Network, tags: TagSet, parent: SavedModel) -> None:
-    """Copy each layer that has the same name and shape, and the output rows of the tags that both models have."""
+    """Start every member from the parent's first. Of the output layers, only the tags that both have are copied."""
     old_tags = TagSet(parent.config["labels"], plain=parent.config["plain"])
     shared = [name for name in tags.names if name in old_tags.names]
     new_rows, old_rows = ([side.names.index(name) for name in shared] for side in (tags, old_tags))
-    for part_name, part in [("word", network.word), ("context", network.context)]:
-        weights = read_weights(parent.graphs[part_name])
-        for name, parameter in part.named_parameters():
-            old = weights.get(name)
-            if old is None or old.shape[1:] != parameter.shape[1:]:
-                if part is network.context:
-                    return  # Later layers read states that this network does not have.
-            elif name.endswith("embedding.weight"):
-                parameter[: len(old)] = old
-            elif name.startswith("output."):
-                parameter[new_rows] = old[old_rows]
-            elif old.shape == parameter.shape:
-                parameter.copy_(old)
+    for graph, members in [("word", network.word.members), ("context", network.context.members)]:
+        weights = read_weights(parent.graphs[graph])
+        for member in members:
+            for name, parameter in member.named_parameters():
+                old = weights.get(f"members.0.{name}")
+                if old is None or old.shape[1:] != parameter.shape[1:]:
+                    break  # Later layers read something that this member does not have.
+                if name.endswith("embedding.weight"):
+                    parameter[: len(old)] = old
+                elif name.startswith("output."):
+                    parameter[new_rows] = old[old_rows]
+                elif old.shape == parameter.shape:
+                    parameter.copy_(old)

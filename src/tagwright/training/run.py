@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from statistics import fmean
 
@@ -35,8 +35,8 @@ log = logging.getLogger(__name__)
 # A tag costs time with the square of their number. So many are nearly always a column of words, chosen by mistake.
 MOST_LABELS = 2000
 NO_VECTORS = "none"
-# A default lexicon that knows less of a corpus's vocabulary than this was not made for its language.
-_POOR_COVERAGE = 0.6
+# The built-in lexicon covers nearly all the common words of any English corpus, but also 85% of a Spanish one.
+_POOR_COVERAGE = 0.9
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,8 @@ class Training:
         settings, best = self._settings(), None
         with torch_settings(self.seed, self.threads):
             learner = self._learner(corpus)
+            if self.vectors is None:
+                settings = replace(settings, learning_rate=settings.inherited_learning_rate)
             learner.network.to(self.device)
             schedule = Schedule.fitting(len(learner.data), settings, self.epochs)
             try:
@@ -111,7 +113,9 @@ class Training:
             return Learner(corpus, build_lexicon(self._sources(), words), self._settings())
         built_in = read_model(BUILT_IN)
         lexicon = Lexicon.from_arrays(built_in.arrays["lexicon"])
-        common = Words.of([word for word, _ in words.most_common() if word.isalpha()][:2000]).plain()
+        common = Words.of(
+            [word for word, _ in words.most_common() if word.isalpha() and word == word.lower()][:2000]
+        ).plain()
         if len(common.starts) and (coverage := lexicon.covers(common).mean()) < _POOR_COVERAGE:
             log.warning(
                 "The built-in English vectors cover only %.0f%% of this corpus's common words. You will do better "

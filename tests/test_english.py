@@ -1,0 +1,55 @@
+"""The built-in model, and training that starts from it."""
+
+import json
+import logging
+
+import pytest
+from conftest import run
+
+import tagwright
+from tagwright.runtime.loading import BUILT_IN
+
+
+@pytest.fixture(scope="module")
+def english():
+    return tagwright.load()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Barack Obama will travel to Hangzhou.", "Barack Obama/PER, Hangzhou/LOC"),
+        ("The Kenyan runner signed with Nike in Nairobi.", "Kenyan/MISC, Nike/ORG, Nairobi/LOC"),
+        ("Microsoft Opens New Office In Lagos", "Microsoft/ORG, Lagos/LOC"),
+        ("FLOODS FORCE THOUSANDS FROM HOMES IN BANGLADESH", "BANGLADESH/LOC"),
+        ("cheap flights from london to new york", "london/LOC, new york/LOC"),
+        ("omg @sam just saw taylor swift in chicago!!! 😍 #lucky", "taylor swift/PER, chicago/LOC"),
+        ("Nothing here has a name.", ""),
+    ],
+)
+def test_prose_headlines_queries_and_tweets(english, text, expected):
+    assert ", ".join(f"{span.text}/{span.label}" for span in english.predict(text)) == expected
+
+
+def test_it_is_small_and_is_the_command_lines_default():
+    assert sum(path.stat().st_size for path in BUILT_IN.iterdir()) < 30e6
+    assert json.loads(run("predict", "--text", "She lives in Peru.").stdout)["spans"][0]["text"] == "Peru"
+
+
+def test_a_few_examples_are_enough_to_rename_what_it_knows(caplog):
+    places = ["Paris", "Tokyo", "Kenya", "Chile", "Oslo", "Texas"]
+    examples = [(["We", "flew", "to", place, "."], ["O", "O", "O", "B-place", "O"]) for place in places]
+    examples.append((["We", "spoke", "to", "Mary", "."], ["O"] * 5))
+    tagger = tagwright.train(examples, threads=1)
+    assert [span.text for span in tagger.predict("Then Peter drove to Hamburg.")] == ["Hamburg"]
+    assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+def test_another_language_is_pointed_to_better_vectors(caplog):
+    tagwright.train([(["Мы", "живём", "в", "Казани"], ["O", "O", "O", "B-LOC"])], epochs=1)
+    assert "--vectors hf://google-bert/bert-base-multilingual-cased" in caplog.text
+
+
+def test_vectors_none_leaves_it_out():
+    tagger = tagwright.train([(["in", "Lima"], ["O", "B-LOC"])], vectors="none", epochs=1)
+    assert tagger.info["vectors"] == []
