@@ -46,8 +46,9 @@ def test_conll_output_from_text(model_folder):
     assert output == "-DOCSTART-\tO\n\nSend\tO\nmugs\tB-PRODUCT\nto\tO\nCape\tB-CITY\nTown\tI-CITY\n.\tO\n\n"
 
 
-def test_predict_answers_a_line_at_once_and_stops_quietly_at_a_closed_pipe(model_folder):
-    command = [sys.executable, "-m", "tagwright", "predict", "-m", model_folder]
+@pytest.mark.parametrize("threads", "12")
+def test_predict_answers_a_line_at_once_and_stops_quietly_at_a_closed_pipe(model_folder, threads):
+    command = [sys.executable, "-m", "tagwright", "predict", "-m", model_folder, "--threads", threads]
     with subprocess.Popen(command, stdin=-1, stdout=-1, stderr=-1, text=True, bufsize=1) as process:
         process.stdin.write(TEXT + "\n")
         assert json.loads(process.stdout.readline())["text"] == TEXT

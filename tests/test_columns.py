@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
 from tagwright.chain.schemes import Scheme
-from tagwright.corpus.columns import is_column_file, read_corpus
+from tagwright.corpus.columns import read_corpus
 from tagwright.corpus.examples import Corpus
+from tagwright.corpus.roles import is_column_file
 from tagwright.corpus.table import parse_table
 
 CLEAN = "Zoë B-PER\nsaw O\nNew B-LOC\nYork I-LOC\n\nYes O\n"
@@ -43,6 +44,12 @@ def with_rows(row):
         "Word Tag\n" + CLEAN,
         "label\ttoken\n" + with_rows("{1}\t{0}"),
         with_rows("{1} {0}"),
+        with_rows("7\t{0}\t{1}"),
+        with_rows("doc.txt\t1-{n}\t{0}\t{1}"),
+        with_rows('"{0}"\t"{1}"'),
+        "word tag ner\n" + with_rows("{0} NN{n} {1}"),
+        "word tag\n" + CLEAN + "\n\ufeffword tag\n",
+        "# id 1\tdomain=en\n" + with_rows("{0} _ _ {1}"),
         with_rows("{n}\t{0}\t{1}\t-\t-"),
         with_rows("{0} NN I-NP {1}"),
     ],
@@ -86,6 +93,11 @@ def test_conllu_ranges_and_empty_nodes_are_not_tagged_but_are_kept(write):
     assert written == [lines[0], *(f"{line}\t{tag}" for line, tag in zip(lines[1:], "_AB_", strict=True))]
 
 
+def test_plain_tags_may_come_first_or_be_zero(write):
+    assert content(write("DET The\nNOUN dog\n")) == [(["The", "dog"], [(0, 1, "DET"), (1, 2, "NOUN")])]
+    assert content(write("a 0\nb 0\nc 1\n"), scheme=Scheme.PLAIN)[0][1][0] == (0, 1, "0")
+
+
 def test_options_choose_columns_and_scheme(write):
     path = write("a DT x\nb NN y\n")
     assert content(path, tag_column=2) == [(["a", "b"], [(0, 1, "DT"), (1, 2, "NN")])]
@@ -100,7 +112,11 @@ def test_options_choose_columns_and_scheme(write):
         (CLEAN.replace("New ", "The New "), r"data.txt:3: 3 columns .* use tabs"),
         (CLEAN.replace("saw O", "saw 0"), r"data.txt:2: the tag '0' is neither O nor"),
         (CLEAN.replace("I-LOC", "I-loc"), r"data.txt:4: the label 'loc' is elsewhere spelled 'LOC'"),
-        (CLEAN.lower(), r"data.txt:\d: .*(capital letter O|lower case)"),
+        (CLEAN.lower(), r"data.txt:\d: .*(capital letter O|part of a span)"),
+        ("John PER-B\nSmith PER-I\nleft O\n", "data.txt:1: .*part of a span"),
+        ("#foo bar B-X\n" + CLEAN, "data.txt:1: 3 columns"),
+        (CLEAN.replace(" ", ","), "commas or semicolons"),
+        ("Bayern B-ORG B-LOC\nin O O\nRom B-LOC O\n", "--tag-column"),
         (b"a O\n\xe9 O\n", r"data.txt:2: is not utf-8 text.*--encoding"),
         (CLEAN.replace("ë", "e").encode("utf-16-le"), "--encoding"),
         ("a DT x\nb NN y\n", "--tag-column"),
@@ -111,6 +127,11 @@ def test_options_choose_columns_and_scheme(write):
 def test_a_faulty_file_gets_its_line_and_cause(write, text, message):
     with pytest.raises(TagwrightError, match=message):
         read_corpus(write(text))
+
+
+def test_a_codec_that_is_no_text_encoding(write):
+    with pytest.raises(TagwrightError, match="no encoding"):
+        content(write(CLEAN), encoding="hex")
 
 
 def test_unreadable_files(write, tmp_path):
@@ -136,10 +157,16 @@ def test_examples_in_memory_are_checked():
         ("Plan B\nVitamin B\n", False),
         ("One sentence here.\n\nAnd another one.\n", False),
         ("Paris\nRome\n", False),
+        ("O Brasil venceu\nO Porto perdeu\nMaria chegou ontem\n", False),
+        ("E-mail Barack Obama\nE-mail Angela Merkel\n", False),
+        ("flights to Paris\ntrains to Paris\nhotels in London\n", False),
+        (CLEAN.replace("saw O", "saw"), True),
+        ("-DOCSTART- O", True),
+        ("The DET\ndog NOUN\nran VERB\n\nIt PRON\nfell VERB\n", True),
     ],
 )
 def test_text_is_told_from_columns(text, is_columns):
-    assert is_column_file("input.txt", text.split("\n"), words_alone=False) is is_columns
+    assert is_column_file("obama.bio.txt", text.split("\n"), words_alone=False) is is_columns
 
 
 @given(

@@ -73,11 +73,12 @@ def test_labelling_resumes_after_a_kill_and_never_takes_another_teachers_labels(
     assert len([json.loads(line) for line in path.read_text().splitlines()]) == 4
 
 
-def test_a_file_that_is_no_label_file_is_left_alone(write):
-    path = write("my notes")
+@pytest.mark.parametrize("content", ["my notes", '{"text": "mine"}'])
+def test_a_file_that_is_no_label_file_is_left_alone(write, content):
+    path = write(content)
     with pytest.raises(TagwrightError, match=r"data\.txt:1"):
         label_texts(Scripted([]), ["a"], path)
-    assert path.read_text() == "my notes"
+    assert path.read_text() == content
 
 
 def test_a_committee_averages_over_the_members_that_know_a_label():

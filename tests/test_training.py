@@ -14,6 +14,7 @@ from tagwright.metrics.files import score_file
 from tagwright.text.tokens import MAX_SENTENCE
 from tagwright.training import run
 from tagwright.training.dataset import _supervision
+from tagwright.training.reports import dated_run
 from tagwright.training.split import hold_out
 
 
@@ -55,16 +56,31 @@ def after_steps(monkeypatch, steps, action):
     monkeypatch.setattr(run, "fit", disturbed)
 
 
-def test_ctrl_c_keeps_the_best_model_so_far_and_the_earlier_one(orders, model_folder, tagger, tmp_path, monkeypatch):
-    def interrupt(_):
-        raise KeyboardInterrupt
+def interrupt(_):
+    raise KeyboardInterrupt
 
-    output = shutil.copytree(model_folder, tmp_path / "ner")
-    after_steps(monkeypatch, 30, interrupt)
-    with pytest.raises(KeyboardInterrupt):
+
+def diverge(network):
+    next(network.parameters()).data.fill_(np.nan)
+
+
+@pytest.mark.parametrize(("mishap", "error"), [(interrupt, KeyboardInterrupt), (diverge, TagwrightError)])
+def test_the_best_model_so_far_and_the_earlier_one_both_survive(
+    orders, model_folder, tagger, tmp_path, monkeypatch, mishap, error
+):
+    output = shutil.copytree(model_folder, tmp_path / "results" / "ner" / "v1" / "model")
+    after_steps(monkeypatch, 30, mishap)
+    with pytest.raises(error):
         tagwright.train(orders, epochs=9, output=output)
     assert tagwright.load(output).predict(TEXT) == tagger.predict(TEXT)
-    assert tagwright.load(tmp_path / "ner.run").info["training"]["epochs"] == 9
+    assert tagwright.load(output.with_name("model.run")).info["training"]["epochs"] == 9
+
+
+def test_runs_that_start_together_get_their_own_folders_and_leave_none_empty(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with dated_run("fast") as first, dated_run("fast") as second:
+        assert first.reports != second.reports
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("value", [np.nan, 0.0])

@@ -29,6 +29,7 @@ def binary(keys, ending=b"\n"):
         ("windows.txt", b"\xef\xbb\xbf" + GLOVE.replace(b"\n", b"\r\n") + b"\r\n"),
         ("tabs.txt", GLOVE.replace(b" ", b"\t")),
         ("fasttext.vec", b"3 3\n" + GLOVE.replace(b"\n", b" \n")),
+        ("gaps.vec", b"\n3 3\n\n" + GLOVE),
         ("repeated.txt", GLOVE + b"the 9 9 9\n"),
         ("glove.txt.gz", gzip.compress(GLOVE)),
         ("word2vec.bin", binary(map(str.encode, WORDS))),
@@ -49,6 +50,7 @@ def test_zip(tmp_path):
 
 def test_odd_keys(write):
     assert read_vectors(write(GLOVE + b". . . 7 8 9\n"), 10).words[-1] == ". . ."
+    assert read_vectors(write(GLOVE + b"web 2.0\t7 8 9\n  1 2 3\n"), 10).words[-2:] == ["web 2.0", " "]
     vectors = read_vectors(write(binary([b"a", b"caf\xc3", b"c"])), 10)
     assert (vectors.words, vectors.skipped, vectors.values.tolist()) == (["a", "c"], 1, VALUES[::2].tolist())
 
@@ -60,7 +62,10 @@ def test_the_limit_spares_the_corpus_words(write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (GLOVE + b"x 1 2\n", ":4: 2 numbers where other lines have 3"),
+        (GLOVE + b"x 1 2\n", ":4: 2 numbers where the first line has 3"),
+        (b"the 0.1 0.2\n" + GLOVE, ":2: 3 numbers where the first line has 2"),
+        (b"3 3\n" + GLOVE.replace(b".", b","), ":2: .* no finite number"),
+        (GLOVE.replace(b"\n", b"\r"), "holds no word vectors"),
         (GLOVE.replace(b" 5 ", b" nan "), ":2: .* no finite number"),
         (GLOVE.replace(b" 5 ", b" 5,1 "), ":2: .* no finite number"),
         (binary([b"a", b"b", b"c"])[:-5], "ends after 2 of its 3"),
@@ -74,7 +79,8 @@ def test_faults_are_named(write, content, message):
 
 
 def test_compression_keeps_similarities():
-    values = np.random.default_rng(0).normal(size=(500, 63)).astype(np.float32)
+    # Equally strong in every direction, so that only rounding changes them, and not whitening.
+    values = np.linalg.qr(np.random.default_rng(0).normal(size=(500, 63)))[0].astype(np.float32)
     words = [f"w{index}" for index in range(500)]
     table = word_table([Vectors(words, values[:, :40]), Vectors(words[::-1], 100 * values[::-1, 40:])], [], 10**6)
     restored = Lexicon.from_arrays(Lexicon([table]).to_arrays()).look_up(Words.of(words))

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tagwright.cli.options import Encoding, Threads, TokenColumn
-from tagwright.cli.terminal import printable_lines
+from tagwright.cli.terminal import announce_compiling, printable_lines
 from tagwright.errors import TagwrightError
 
 
@@ -47,6 +47,7 @@ def predict(
 
     if text and files:
         raise TagwrightError("give either files or --text, not both")
+    announce_compiling()
     tagger = load(model, threads=threads)
     is_terminal = sys.stdout.isatty()
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -33,6 +33,24 @@ def coloured(text: str, spans: Sequence["Span"], labels: Sequence[str]) -> str:
     return "".join([*parts, printable_lines(text[at:])])
 
 
+def announce_compiling() -> None:
+    """Say why the first run after installing takes a while, if anyone is watching."""
+    from numba.core import event
+
+    class Once(event.Listener):  # type: ignore[misc]
+        is_said = not sys.stderr.isatty()
+
+        def on_start(self, _: object) -> None:
+            if not self.is_said:
+                self.is_said = True
+                print("Compiling for this machine. This happens once.", file=sys.stderr)
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Once())
+
+
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         print(printable_lines(record.getMessage()), file=sys.stderr, flush=True)

@@ -1,6 +1,7 @@
 """`tagwright train` and `distill`"""
 
 import json
+from contextlib import nullcontext
 from enum import StrEnum
 from functools import partial
 from typing import Annotated
@@ -51,7 +52,7 @@ def train(
     from tagwright.corpus.columns import Reading
     from tagwright.training import reports, run
 
-    with showing_progress() as progress:
+    with nullcontext(output) if output else reports.dated_run(preset) as place, showing_progress() as progress:
         run.train(
             data,
             dev,
@@ -61,7 +62,7 @@ def train(
             seed=seed,
             threads=threads,
             device=device,
-            output=output or reports.default_output(preset),
+            output=place,
             reading=Reading(encoding, token_column, tag_column, scheme),
             on_progress=partial(progress, "Training"),
         )
@@ -93,14 +94,14 @@ def distill(
     from tagwright.corpus.columns import Reading
     from tagwright.training import distilling, reports
 
-    with showing_progress() as progress:
+    with nullcontext(output) if output else reports.dated_run(preset) as place, showing_progress() as progress:
         result = distilling.distill(
             texts,
             teacher,
-            output or reports.default_output(preset),
+            place,
             gold=gold,
             dev=dev,
-            labels=labels,
+            labels=labels or (None if output else reports.RUNS / distilling.LABELS),
             reading=Reading(encoding, token_column, tag_column, scheme),
             on_progress=progress,
             preset=preset,

@@ -4,11 +4,13 @@ import html
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
+from pathlib import Path
 
 from tagwright.chain.schemes import Chunk, tags_of
 from tagwright.cli.terminal import coloured
-from tagwright.corpus.columns import Reading, is_column_file, token_column
+from tagwright.corpus.columns import Reading
 from tagwright.corpus.files import Source, check_exists, line_blocks
+from tagwright.corpus.roles import is_column_file, token_column
 from tagwright.corpus.table import Table, parse_table
 from tagwright.runtime.batching import map_in_order
 from tagwright.runtime.results import Span, record_of
@@ -51,11 +53,18 @@ class Writer:
             is_columns = bool(reading.token_column) or is_column_file(
                 path, first, words_alone=self.words_alone_are_columns
             )
-        if not is_columns:
-            yield from map_in_order(self.texts, chain([first], blocks), self.tagger.threads)
+        threads = self.tagger.threads
+        if not is_columns and Path(path).is_file():
+            yield from map_in_order(self.texts, chain([first], blocks), threads)
+        elif not is_columns:  # Reading ahead in a pipe would keep its writer waiting for answers.
+            for block in filter(None, chain([first], blocks)):
+                share = -(-len(block) // threads)
+                yield from map_in_order(
+                    self.texts, (block[at : at + share] for at in range(0, len(block), share)), threads
+                )
         elif first:
             table = parse_table(chain(first, *blocks), path)
-            sentences = iter(table.column(token_column(table, reading)))
+            sentences = iter(table.column(token_column(table, reading.token_column)))
             yield self.table(table, [[next(sentences) for _ in document] for document in table.documents])
 
 

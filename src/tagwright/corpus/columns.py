@@ -1,20 +1,17 @@
-"""Column files (CoNLL, CoNLL-U and their kin): which column is which, and the corpus that they hold."""
+"""Column files (CoNLL, CoNLL-U and their kin): the corpus that they hold."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
-from tagwright.chain.schemes import OUTSIDE, Scheme, chunks_of, split_tag
+from tagwright.chain.schemes import Scheme, chunks_of
 from tagwright.corpus.examples import Corpus, Example, Sentence, checked_scheme
 from tagwright.corpus.files import Source, read_lines
-from tagwright.corpus.table import CONLLU_WIDTH, Table, parse_table
+from tagwright.corpus.roles import tag_column, token_column
+from tagwright.corpus.table import Table, parse_table
 from tagwright.errors import TagwrightError
 
 Data = Source | Corpus | Iterable[Example]
-_SUFFIXES = frozenset([".conll", ".conllu", ".bio", ".iob", ".iob2", ".bioes", ".bmes"])
-_UPOS = 3
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,10 @@ def read_corpus(path: Source, reading: Reading | None = None) -> Corpus:
         raise TagwrightError(
             "has no tag column; each line needs a word, a tab or space, and a tag", path, min(table.rows) + 1
         )
-    words, tags = token_column(table, reading), _tag_column(table, reading)
+    words = token_column(table, reading.token_column, reading.tag_column, is_tagged=True)
+    tags = tag_column(table, reading.tag_column, words)
+    if not any(map(any, table.column(words))):
+        raise TagwrightError(f"column {words + 1} holds no words; pass --token-column", path)
     scheme = scheme_of(table, tags, reading)
     sentences = (
         Sentence(sentence, chunks_of(its_tags, scheme))
@@ -61,88 +61,3 @@ def scheme_of(table: Table, column: int, reading: Reading) -> Scheme:
         reading.scheme,
         lambda message, at, word: TagwrightError(message, table.path, lines[at][word] + 1),
     )
-
-
-def is_column_file(path: Source, first_lines: list[str], *, words_alone: bool) -> bool:
-    """Whether input to tag is a column file and not plain text. `words_alone` admits one word a line."""
-    if _SUFFIXES.intersection(Path(path).suffixes):
-        return True
-    try:
-        table = parse_table(first_lines[:1000], path)
-    except TagwrightError:
-        return False
-    if table.width == 1:
-        return words_alone and len(table.rows) > 1
-    columns = [_values(table, column) for column in range(table.width)]
-    is_shaped = words_alone and len(table.rows) > 2 * len(table.sentences()) and len(columns[-1]) < len(columns[0])
-    return is_shaped or (
-        len(table.rows) > 1 and (_is_conllu(table) or any(_are_span_tags(v) and v.keys() - {*"BI"} for v in columns))
-    )
-
-
-def token_column(table: Table, reading: Reading) -> int:
-    if reading.token_column is not None:
-        return _checked(table, reading.token_column)
-    named = table.named(tags=False)
-    if named is not None:
-        return named
-    first = int(_is_numbered(table))
-    if reading.tag_column == first + 1 and first + 1 < table.width:
-        return first + 1
-    if first + 1 < table.width and reading.tag_column != first + 2 and not _is_conllu(table):
-        left, right = _values(table, first), _values(table, first + 1)
-        is_tag_first = _are_span_tags(left) or (table.width == first + 2 and len(right) > 3 * len(left) + 20)
-        if is_tag_first and not _are_span_tags(right):
-            return first + 1
-    return first
-
-
-def _tag_column(table: Table, reading: Reading) -> int:
-    if reading.tag_column is not None:
-        return _checked(table, reading.tag_column)
-    named = table.named(tags=True)
-    if named is not None:
-        return named
-    if _is_conllu(table):
-        return _UPOS
-    taken = {token_column(table, reading), *([0] if _is_numbered(table) else [])}
-    candidates = {column: _values(table, column) for column in range(table.width) if column not in taken}
-    with_spans = [column for column, values in candidates.items() if _are_span_tags(values)]
-    if with_spans:
-        return with_spans[-1]
-    varied = [column for column, values in candidates.items() if len(values) > 1 or len(candidates) == 1]
-    if len(varied) != 1:
-        raise TagwrightError(f"cannot tell which of {table.width} columns has the tags; pass --tag-column", table.path)
-    return varied[0]
-
-
-def gold_and_predicted_columns(table: Table) -> list[int]:
-    """The last two, unless the file is CoNLL-U with a column added."""
-    is_conllu = table.width == CONLLU_WIDTH + 1 and _is_numbered(table)
-    return [_UPOS if is_conllu else table.width - 2, table.width - 1]
-
-
-def _checked(table: Table, number: int) -> int:
-    if not 1 <= number <= table.width:
-        raise TagwrightError(f"has no column {number}; its columns are 1 to {table.width}", table.path)
-    return number - 1
-
-
-def _values(table: Table, column: int) -> Counter[str]:
-    return Counter(fields[column] for fields in table.rows.values())
-
-
-def _are_span_tags(values: Counter[str]) -> bool:
-    prefixed = sum(count for tag, count in values.items() if split_tag(tag)[0] and (len(tag) > 1 or tag in "BI"))
-    return 10 * (prefixed + values[OUTSIDE]) > 9 * values.total() or 2 * values[OUTSIDE] >= values.total()
-
-
-def _is_numbered(table: Table) -> bool:
-    """Whether the first column counts the words."""
-    if table.width < 3 or not all(fields[0].isdecimal() for fields in table.rows.values()):
-        return False
-    return all(int(numbers[-1]) - int(numbers[0]) == len(numbers) - 1 for numbers in table.column(0))
-
-
-def _is_conllu(table: Table) -> bool:
-    return table.width == CONLLU_WIDTH and _is_numbered(table)

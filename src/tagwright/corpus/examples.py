@@ -1,5 +1,6 @@
 """Labelled sentences, whatever they were read from."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -70,6 +71,7 @@ def checked_scheme(
     sentences: Sequence[Sequence[str]], scheme: Scheme | None, error_at: Callable[[str, int, int], TagwrightError]
 ) -> Scheme:
     """The scheme of these tags, once it is clear that no typing slip would become a label of its own."""
+    is_guessed = scheme is None
     scheme = scheme or recognise(sentences)
     counts = Counter(tag for tags in sentences for tag in tags)
     is_prefixed = scheme not in (Scheme.PLAIN, Scheme.BARE)
@@ -82,10 +84,12 @@ def checked_scheme(
             message = f"the tag {tag!r} is neither O nor like B-PER, as the others are; correct it, or pass --scheme"
         elif scheme is not Scheme.PLAIN and spellings.setdefault(label.casefold(), label) != label:
             message = f"the label {label!r} is elsewhere spelled {spellings[label.casefold()]!r}; use one spelling"
-        elif not is_prefixed and counts[tag] * 2 > counts.total() and tag in ("0", "o"):
-            message = f"most words have the tag {tag!r}; the tag for words outside any span is the capital letter O"
-        elif not is_prefixed and tag[:2] in ("b-", "i-"):
-            message = f"the tag {tag!r} has its prefix in lower case; write {tag[0].upper() + tag[1:]!r}"
+        elif is_prefixed or not is_guessed:
+            continue
+        elif counts[tag] * 2 > counts.total() and tag in ("0", "o"):
+            message = f"most words have the tag {tag!r}; write the capital letter O outside spans, or pass --scheme"
+        elif re.fullmatch(r"[BIbi]-.+|.+[-_][BI]", tag):
+            message = f"the tag {tag!r} marks part of a span; write all tags like B-PER, I-PER and O, or pass --scheme"
         else:
             continue
         sentence = next(index for index, tags in enumerate(sentences) if tag in tags)

@@ -39,7 +39,11 @@ def open_bytes(path: Source) -> Iterator[io.BufferedIOBase]:
                 names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
                 if len(names) != 1:
                     raise TagwrightError(f"holds {len(names)} files; unzip it and give the one you want", path)
-                yield cast(io.BufferedIOBase, stack.enter_context(archive.open(names[0])))
+                try:
+                    member = stack.enter_context(archive.open(names[0]))
+                except RuntimeError as error:  # A password, or a method that Python lacks.
+                    raise TagwrightError(f"cannot be unpacked ({error}); unzip it first", path) from error
+                yield cast(io.BufferedIOBase, member)
             elif suffix == ".gz":
                 yield stack.enter_context(gzip.open(path))
             else:
@@ -50,10 +54,12 @@ def open_bytes(path: Source) -> Iterator[io.BufferedIOBase]:
 
 def line_blocks(path: Source, encoding: str | None = None) -> Iterator[list[str]]:
     """Lines without their endings, in blocks of as many as have arrived, so that a slow pipe is answered at once."""
+    name = encoding or "utf-8"
     try:
-        name = codecs.lookup(encoding or "utf-8").name
+        "a".encode(name)
     except LookupError:
         raise TagwrightError(f"{encoding!r} is no encoding; try utf-8, utf-16, cp1252 or latin-1") from None
+    remedy = f"is not {name} text; save it as UTF-8, or name its encoding with --encoding"
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(name)(), translate=True)
     unfinished: list[str] = []
     count = 0
@@ -64,12 +70,13 @@ def line_blocks(path: Source, encoding: str | None = None) -> Iterator[list[str]
                 *lines, rest = decoder.decode(data, final=not data).split("\n")
             except UnicodeError as error:
                 before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-                message = f"is not {name} text; save it as UTF-8, or name its encoding with --encoding"
-                raise TagwrightError(message, path, count + before.count(b"\n") + 1) from None
+                raise TagwrightError(remedy, path, count + before.count(b"\n") + 1) from None
             if not data and not lines and (rest or any(unfinished)):
                 lines, rest = [rest], ""
             if lines:
                 lines[0] = "".join([*unfinished, lines[0]]).removeprefix("" if count else "\ufeff")
+                if not count and 3 * lines[0].count("\0") > len(lines[0]):  # UTF-16 of ASCII is valid UTF-8.
+                    raise TagwrightError(remedy, path, 1)
                 unfinished = []
                 count += len(lines)
                 yield lines

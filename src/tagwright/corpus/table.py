@@ -14,9 +14,12 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
 _METADATA = re.compile(r"#+ *[\w.:-]+( \w+)? *= +\S|#+ *[\w.:-]+=\S*$|# *new(doc|par)\b")
 # CoNLL-U rows that are no words of their own: a range (2-3) or an empty node (5.1).
 _NO_WORD = re.compile(r"\d+[-.]\d+")
-_TOKEN_NAMES = frozenset(["word", "words", "token", "tokens", "form", "text"])
-_TAG_NAMES = frozenset(["tag", "tags", "label", "labels", "ner", "ne", "ner_tag", "ner_tags", "entity", "gold"])
-_OTHER_NAMES = frozenset(["pos", "upos", "chunk", "bio", "iob", "pred", "predicted", "prediction"])
+# What a header may call its columns.
+TOKEN_NAMES = frozenset(["word", "words", "token", "tokens", "form", "text"])
+TAG_NAMES = frozenset(["tag", "tags", "label", "labels", "ner", "ne", "ner_tag", "ner_tags", "entity", "gold"])
+GUESS_NAMES = frozenset(["pred", "predicted", "prediction"])
+_OTHER_NAMES = TAG_NAMES | GUESS_NAMES | {"pos", "upos", "chunk", "bio", "iob"}
+_QUOTED = re.compile(r'"(.*)"')
 CONLLU_WIDTH = 10
 
 
@@ -36,10 +39,9 @@ class Table:
     def column(self, index: int) -> list[list[str]]:
         return [[self.rows[line][index] for line in sentence] for sentence in self.sentences()]
 
-    def named(self, *, tags: bool) -> int | None:
-        """The column that the header names as the tokens, or as the tags."""
-        names = _TAG_NAMES if tags else _TOKEN_NAMES
-        return next((index for index, name in enumerate(self.header) if name.lower() in names), None)
+    def named(self, names: frozenset[str]) -> list[int]:
+        """The columns to which the header gives one of these names."""
+        return [index for index, name in enumerate(self.header) if name.lower() in names]
 
     def with_column(self, values: Iterable[str]) -> Iterator[str]:
         """The file's lines, with one more field on each word's."""
@@ -53,38 +55,55 @@ class Table:
             yield line.rstrip(" \t") + separator + added[index] if index in added else line
 
 
+def is_mark(line: str) -> bool:
+    """Whether this is a line that only column files have."""
+    return bool(_DOCUMENT_START.match(line) or _NEW_DOCUMENT.match(line) or line.startswith("# sent_id"))
+
+
 def _fields(line: str, tabs_only: bool) -> list[str]:
     """Only tabs and ASCII spaces separate: a no-break space belongs to its token."""
     if tabs_only and "\t" in (line := line.rstrip(" \t")):
-        return [part.strip(" ") for part in line.split("\t")]
-    return list(filter(None, line.replace("\t", " ").split(" ")))
+        fields = [part.strip(" ") for part in line.split("\t")]
+    else:
+        fields = list(filter(None, line.replace("\t", " ").split(" ")))
+    if line[:1] == '"' and len(fields) > 1 and all(map(_QUOTED.fullmatch, fields)):  # As a spreadsheet may save them.
+        return [field[1:-1].replace('""', '"') for field in fields]
+    return fields
+
+
+def _is_prefixed(field: str) -> bool:
+    return len(field) > 2 and bool(split_tag(field)[0])
 
 
 def _is_comment(line: str, fields: list[str], width: int, last_fields: set[str]) -> bool:
     """Whether a line that starts with # before a sentence's first word is no word: `#monday O` and `# SYM` are."""
-    if _METADATA.match(line) and "\t" not in line:
+    last = fields[-1]
+    if (_METADATA.match(line) and "\t" not in line) or ("=" in last and last not in last_fields):
         return True
     if len(fields) != width:
-        return len(fields) > width or not fields[0].strip("#")
-    last = fields[-1]
-    return "\t" not in line and width > 1 and not (last in last_fields or last == last.upper() or split_tag(last)[0])
+        return not fields[0].strip("#") or (len(fields) > width and not _is_prefixed(last))
+    return (
+        "\t" not in line
+        and width > 1
+        and not (last in last_fields or last.isupper() or last == "#" or _is_prefixed(last))
+    )
 
 
 def _without_extras(fields: list[str], width: int) -> list[str]:
     """Less the gaps of columns that are lined up with several tabs, and less any remarks after the tag."""
     fields = list(filter(None, fields))
-    are_tags = [field == OUTSIDE or (len(field) > 2 and bool(split_tag(field)[0])) for field in fields[width - 1 :]]
+    are_tags = [field == OUTSIDE or _is_prefixed(field) for field in fields[width - 1 :]]
     return fields[:width] if width > 1 and any(are_tags[:1]) and not any(are_tags[1:]) else fields
 
 
 def _is_header(fields: Sequence[str]) -> bool:
     names = {name.lower() for name in fields}
-    return bool(names & _TOKEN_NAMES) and bool({name for name in names if name in _TAG_NAMES | _OTHER_NAMES})
+    return bool(names & TOKEN_NAMES and names & _OTHER_NAMES)
 
 
 def parse_table(lines: Iterable[str], path: Source) -> Table:
     """Without document marks, each sentence is a document: nothing says that its neighbours belong with it."""
-    lines = list(lines)
+    lines = [line.removeprefix("\ufeff") for line in lines]  # Files that were joined have one mark each.
     tabbed = [line.strip(" \t") for line in lines[:2000] if "\t" in line]
     tabs_only = 2 * sum(" " in line.replace(" \t", "").replace("\t ", "") for line in tabbed) < max(20, len(tabbed))
     split = {index: fields for index, line in enumerate(lines) if line.strip() and (fields := _fields(line, tabs_only))}
@@ -93,9 +112,9 @@ def parse_table(lines: Iterable[str], path: Source) -> Table:
     sure = sure or [fields for index, fields in split.items() if index not in starts]
     if not sure:
         raise TagwrightError("holds no words", path)
-    if "\0" in lines[0]:
-        raise TagwrightError("is not UTF-8 text; save it as UTF-8, or name its encoding with --encoding", path, 1)
     width = Counter(map(len, sure)).most_common(1)[0][0]
+    if width == 1 and 10 * sum(bool(re.search(r".[,;]\S", fields[0])) for fields in sure) > 8 * len(sure):
+        raise TagwrightError("has commas or semicolons between its columns; save it with tabs instead", path)
     last_fields = {fields[-1] for fields in sure}
 
     table = Table(path, lines, {}, width, documents=[[]])
@@ -111,7 +130,7 @@ def parse_table(lines: Iterable[str], path: Source) -> Table:
             continue
         elif not table.rows and not table.header and len(fields) == width and _is_header(fields):
             table.header, table.header_line = fields, index
-        elif width >= CONLLU_WIDTH and _NO_WORD.fullmatch(fields[0]):
+        elif fields == table.header or (width >= CONLLU_WIDTH and _NO_WORD.fullmatch(fields[0])):
             continue
         else:
             if len(fields) > width:

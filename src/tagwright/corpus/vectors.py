@@ -29,16 +29,20 @@ def read_vectors(path: Source, most: int, also: Container[str] = ()) -> Vectors:
     """The first `most` entries, and any later ones in `also`. Of repeated keys, the first wins."""
     with open_bytes(path) as file:
         first = file.readline(1 << 20).removeprefix(b"\xef\xbb\xbf")
+        number = 1
+        while first.isspace():
+            first, number = file.readline(1 << 20), number + 1
         header = _HEADER.fullmatch(first)
         width = int(header[2]) if header else _trailing_numbers(first)
-        if not 0 < width <= _WIDEST:
-            raise TagwrightError(f"holds no word vectors; {_FORMATS}", path, 1)
-        second = file.readline(1 << 20)
-        is_binary = bool(header) and _trailing_numbers(second) < width and not _is_text(second, width)
+        if not 0 < width <= _WIDEST or b"\r" in first.rstrip():
+            raise TagwrightError(f"holds no word vectors; {_FORMATS}", path, number)
+        start = file.read(4096) + file.readline(1 << 20)
+        is_binary = bool(header) and _are_raw_floats(start, width)
         if is_binary:
-            entries = _binary_entries(second, file, width)
+            entries = _binary_entries(start, file, width)
         else:
-            entries = _text_entries(chain([b"" if header else first, second], file), width, path)
+            lines = chain([b"" if header else first], io.BytesIO(start), file)
+            entries = _text_entries(enumerate(lines, number), width, path)
         rows: dict[str, int] = {}
         blocks, total, skipped = [], 0, 0
         while block := list(islice(entries, 8192)):
@@ -67,21 +71,27 @@ def _trailing_numbers(line: bytes) -> int:
     return next((count for count, field in enumerate(fields) if not _NUMBER.fullmatch(field)), len(fields))
 
 
-def _is_text(line: bytes, width: int) -> bool:
-    """Whether a first entry that lacks numbers is faulty text, and not raw floats."""
-    return line.isascii() and not _NOT_TEXT.search(line) and 2 * _trailing_numbers(line) > width
+def _are_raw_floats(start: bytes, width: int) -> bool:
+    first_vector = start.partition(b" ")[2][: 4 * width]
+    return bool(_NOT_TEXT.search(start)) or "\ufffd" in first_vector.decode(errors="replace")[:-1]
 
 
-def _text_entries(lines: Iterable[bytes], width: int, path: Source) -> Iterator[tuple[bytes, bytes, int]]:
-    for number, raw in enumerate(lines, 1):
+def _text_entries(lines: Iterable[tuple[int, bytes]], width: int, path: Source) -> Iterator[tuple[bytes, bytes, int]]:
+    fitting = 0  # Lines after the first, from which the width was taken.
+    for count, (number, raw) in enumerate(lines):
         line = raw.rstrip()
-        if line.count(b" ") == width and b"  " not in line:
+        if line.count(b" ") == width and b"  " not in line and b"\t" not in line:
             key, _, numbers = line.partition(b" ")
+            fitting += count > 0
             yield key, numbers, number
         elif line:
-            key, *fields = line.rsplit(None, width)
-            if len(fields) != width:
-                raise TagwrightError(f"{len(fields)} numbers where other lines have {width}", path, number)
+            fields = line.rsplit(None, width)
+            key = b" " if len(fields) == width and line[:1].isspace() else fields.pop(0)
+            # A key may be "web 2.0", but not before any line has borne the width out.
+            if len(fields) != width or (_trailing_numbers(key) and not fitting):
+                found = len(fields) + _trailing_numbers(key)
+                raise TagwrightError(f"{found} numbers where the first line has {width}", path, number)
+            fitting += count > 0
             yield key, b" ".join(fields), number
 
 

@@ -15,6 +15,7 @@ from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words
 
 # Words in one run of the context part: enough to hide the cost of a call, and few enough for the processor's cache.
+# Like a section, a block must not exceed `MOST_WORDS`.
 _BLOCK_WORDS = 4096
 
 

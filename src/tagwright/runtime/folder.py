@@ -92,8 +92,10 @@ def check_replaceable(folder: Source) -> None:
     is_model = MANIFEST in names and b'"format_version"' in (path / MANIFEST).read_bytes()
     if others := sorted(names.difference([MANIFEST, *_FILES] if is_model else [])):
         raise TagwrightError(f"holds other files, such as {others[0]}; choose a new or empty folder", folder)
-    if path.resolve() == Path.cwd():
-        raise TagwrightError("is the current folder, which saving would replace; name a folder inside it", folder)
+    if path.resolve() == Path.cwd() or os.path.ismount(path):
+        raise TagwrightError(
+            "is the current folder or a volume, so it cannot be replaced; name a folder inside it", folder
+        )
 
 
 def write_model(model: SavedModel, folder: Source) -> None:

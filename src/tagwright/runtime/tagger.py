@@ -64,7 +64,7 @@ class Tagger:
 
     def predict_batch(self, texts: Sequence[str]) -> list[list[Span]]:
         """The spans of each document, all at once and on the calling thread."""
-        return self._spans(texts, *self.tokeniser(texts))
+        return self._spans(_checked_list(texts), *self.tokeniser(texts))
 
     def predict_tokenised(self, documents: Iterable[Document]) -> Iterator[list[list[Span]]]:
         """For each document of tokenised sentences, each sentence's spans, with offsets into `" ".join(sentence)`."""
@@ -164,12 +164,15 @@ class Tagger:
 def _checked_text(text: str | None) -> str:
     if isinstance(text, str):
         return text
-    if text is None or (isinstance(text, float) and np.isnan(text)):  # As pandas marks a missing text.
+    if (
+        text is None or (isinstance(text, float) and np.isnan(text)) or type(text).__name__ == "NAType"
+    ):  # As pandas marks a missing text.
         return ""
     raise TypeError(f"each text must be a string, not {type(text).__name__}; for lists of tokens, use tag")
 
 
 def _checked_list(value: Any) -> Any:
-    if isinstance(value, str | bytes):
-        raise TypeError("got a string where a list belongs: tag takes [['EU', 'rejects'], ...]; for text, use predict")
+    if isinstance(value, str | bytes | dict):
+        given = "a dict" if isinstance(value, dict) else "a string"
+        raise TypeError(f"got {given} where a list belongs: tag takes [['EU', 'rejects'], ...]; for text, use predict")
     return value

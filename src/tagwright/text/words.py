@@ -19,12 +19,16 @@ _TYPOGRAPHY = str.maketrans(
 )
 _TREEBANK = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _TREEBANK |= {"-LCB-": "{", "-RCB-": "}"}
+# Normalising takes quadratic time on a long run of accents.
+_LONGEST_RESPELLED = 200
 
 
 def plain_spelling(word: str) -> str:
     """One spelling for what differs only in typography, so that a typeset text matches an ASCII corpus."""
     if word.isascii():
         return _TREEBANK.get(word, word)
+    if len(word) > _LONGEST_RESPELLED:
+        return word
     return unicodedata.normalize("NFKC", word.translate(_TYPOGRAPHY))
 
 

@@ -41,7 +41,7 @@ class Distilled(NamedTuple):
 def distill(
     texts: Sequence[Source],
     teachers: Sequence[str],
-    output: Source,
+    output: Source | RunFolders,
     *,
     gold: Data | None = None,
     dev: Data | None = None,
@@ -62,13 +62,15 @@ def distill(
     lines = [line for path in texts for line in read_lines(path, reading.encoding) if line.strip()]
     if not lines:
         raise TagwrightError("there is no text to label", texts[0] if texts else None)
+    path = Path(labels) if labels else folders.reports / LABELS
+    if path.resolve().is_relative_to(folders.model.resolve()):
+        raise TagwrightError("is inside the model's folder, which must not hold your text; choose another place", path)
     teacher = load_teacher(teachers, training.threads or 1)
     if any(c and c.plain != (teacher.scheme is Scheme.PLAIN) for c in (gold_corpus, dev_corpus)):
         raise TagwrightError("only one of the teacher and the labelled data marks spans; check --tag-column")
 
     with logging_to(folders.reports):
         with torch_settings(training.seed, training.threads):
-            path = Path(labels) if labels else folders.reports / LABELS
             spans = label_texts(teacher, lines, path, partial(on_progress, "Labelling"))
         if not any(spans):
             raise TagwrightError("the teacher found nothing in this text, so there is nothing to learn")

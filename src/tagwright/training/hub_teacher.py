@@ -1,5 +1,6 @@
 """A Hugging Face token-classification model that answers as a Tagger does."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
@@ -26,7 +27,7 @@ class HubTeacher:
         try:
             self._pieces = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
             self._network, loading = transformers.AutoModelForTokenClassification.from_pretrained(
-                name, use_safetensors=True, output_loading_info=True
+                name, use_safetensors=True, dtype=torch.float32, output_loading_info=True
             )
         except (OSError, ValueError) as error:
             raise TagwrightError(f"cannot load the teacher {name}: {str(error).splitlines()[0]}") from error
@@ -37,7 +38,8 @@ class HubTeacher:
         self.scheme = Scheme.IOB2 if has_chunks else Scheme.PLAIN
         labels = np.array([split_tag(tag)[1] if has_chunks else tag for tag in self._tags])
         self.labels = sorted(set(labels.tolist()) - {"O"} if has_chunks else self._tags)
-        self.fingerprint = name
+        *_, last_weights = self._network.parameters()  # A name alone may stand for a retrained model.
+        self.fingerprint = f"{name}@{zlib.crc32(last_weights.detach().numpy().tobytes()):08x}"
         self._same_label = (labels[:, None] == labels).astype(np.float32)
         self._window = min(_LONGEST_WINDOW, self._pieces.model_max_length)
         self.tokeniser = Tokeniser()

@@ -24,6 +24,7 @@ from tagwright.training.presets import Preset
 
 class Learner:
     def __init__(self, corpus: Corpus, lexicon: Lexicon, preset: Preset, parent: SavedModel | None = None) -> None:
+        self.preset = preset
         self.tags = TagSet(sorted(corpus.label_counts()), plain=corpus.plain)
         self.architecture = replace(
             preset.architecture, reads_documents=any(len(document) > 1 for document in corpus.documents)

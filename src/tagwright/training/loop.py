@@ -1,13 +1,12 @@
 """The training loop. It yields, and its caller evaluates, logs and saves."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from tagwright.nn.network import Network
 from tagwright.text.featuriser import Featuriser
@@ -47,10 +46,8 @@ class Schedule:
 def fit(
     network: Network, featuriser: Featuriser, data: Dataset, preset: Preset, schedule: Schedule, seed: int
 ) -> Iterator[Step]:
-    """At each check, and at the end, the network holds a running average of its recent weights."""
     random = np.random.default_rng(seed)
-    parameters: list[Tensor] = list(network.parameters())
-    averages = [parameter.detach().clone() for parameter in parameters]
+    parameters = list(network.parameters())
     matrices = [p for name, p in network.named_parameters() if "bias" not in name and "transitions" not in name]
     others = [parameter for parameter in parameters if all(parameter is not matrix for matrix in matrices)]
     groups = [{"params": matrices, "weight_decay": preset.weight_decay}, {"params": others, "weight_decay": 0.0}]
@@ -81,16 +78,5 @@ def fit(
                 torch.nn.utils.clip_grads_with_norm_(parameters, preset.clip, torch.tensor(norm))
             optimiser.step()
             seen += words
-            with torch.no_grad():
-                torch._foreach_lerp_(averages, parameters, min(1, words / (preset.averaged * seen)))
             wants_check = seen == epoch * len(data) and (schedule.epochs - epoch) % check_every == 0
-            if wants_check:
-                _swap(parameters, averages)
             yield Step(epoch, words, loss.item() / len(scores), norm, wants_check)
-            if wants_check and seen < total:
-                _swap(parameters, averages)
-
-
-def _swap(these: Sequence[Tensor], those: Sequence[Tensor]) -> None:
-    for this, that in zip(these, those, strict=True):
-        this.data, that.data = that.data, this.data

@@ -15,7 +15,6 @@ class Preset:
     inherited_learning_rate: float = 1.8e-3  # From another model's weights, which a higher rate would wipe out.
     weight_decay: float = 0.05
     warm_up: float = 0.05  # The share of the steps over which the rate rises. It then falls to zero.
-    averaged: float = 0.15  # The share of the steps so far over which weights are averaged.
     clip: float = 5.0
     batch_words: int = 600
     lone_sentences: float = 0.4  # The share of documents that an epoch shows sentence by sentence.
@@ -28,7 +27,7 @@ PRESETS = {
     preset.name: preset
     for preset in [
         Preset("fast"),
-        Preset("accurate", Architecture(encoders=("bilstm", "window", "window")), epochs=20),
+        Preset("accurate", Architecture(encoders=("bilstm", "window", "window"), note_width=64), epochs=24),
     ]
 }
 

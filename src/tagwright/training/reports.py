@@ -1,8 +1,9 @@
 """What a run leaves for its user to read. The reports quote the user's sentences, so no model folder holds them."""
 
 import logging
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -13,7 +14,9 @@ from tagwright.corpus.files import Source
 from tagwright.errors import TagwrightError
 from tagwright.runtime.folder import MANIFEST, RUN_MODEL, check_replaceable
 from tagwright.runtime.tagger import Tagger
+from tagwright.training.presets import preset_named
 
+RUNS = Path("results")
 LOG, RESULTS, PREDICTIONS = "log", "results.txt", "predictions.conll"
 
 
@@ -23,12 +26,12 @@ class RunFolders(NamedTuple):
     checkpoint: Path  # The best model so far. It is not `model` while an earlier model is there.
 
     @classmethod
-    def at(cls, output: Source) -> "RunFolders":
-        """The model in `output` and the reports in `output.run` or, if `output` is a run's own, beside the model."""
+    def at(cls, output: "Source | RunFolders") -> "RunFolders":
+        """The model in `output`, and the reports in `output.run`."""
+        if isinstance(output, RunFolders):
+            return output
         model = Path(output)
         check_replaceable(model)
-        if model.name == RUN_MODEL and model.parent.parent.parent.name == "results":
-            return cls(model, model.parent, model)
         reports = model.resolve().with_name(model.resolve().name + ".run")
         reports = model.with_name(reports.name) if model.name == model.resolve().name else reports
         if reports.is_file() or (any(reports.glob("*")) and not _is_our_log(reports / LOG)):
@@ -38,11 +41,21 @@ class RunFolders(NamedTuple):
         return cls(model, reports, reports / RUN_MODEL if (model / MANIFEST).exists() else model)
 
 
-def default_output(preset: str) -> Path:
-    """results/<preset>/<timestamp>/model"""
+@contextmanager
+def dated_run(preset: str) -> Iterator[RunFolders]:
+    """results/<preset>/<timestamp>, with the model inside. It is claimed at once, and removed if it stays empty."""
     stamp = datetime.now().astimezone().strftime("%Y%m%d_%H%M%S")
-    runs = (Path("results", preset, stamp + (f"_{attempt}" if attempt else "")) for attempt in count())
-    return next(run for run in runs if not run.exists()) / RUN_MODEL
+    for attempt in count():
+        run = RUNS / preset_named(preset).name / (f"{stamp}_{attempt}" if attempt else stamp)
+        with suppress(FileExistsError):
+            run.mkdir(parents=True)
+            break
+        run.parent.mkdir(parents=True, exist_ok=True)  # Raises if a file is in the way.
+    try:
+        yield RunFolders(run / RUN_MODEL, run, run / RUN_MODEL)
+    finally:
+        with suppress(OSError):
+            os.removedirs(run)
 
 
 _LOG_TITLE = "Tagwright training log\n"

@@ -20,7 +20,7 @@ from tagwright.metrics.report import report
 from tagwright.runtime.folder import SavedModel, read_model, write_model
 from tagwright.runtime.loading import BUILT_IN
 from tagwright.runtime.tagger import Tagger
-from tagwright.text.lexicon import Lexicon
+from tagwright.text.lexicon import Lexicon, WordTable
 from tagwright.text.words import Words
 from tagwright.training.calibration import calibrated
 from tagwright.training.compress import build_lexicon
@@ -71,19 +71,20 @@ class Training:
         on_progress: Callable[[float], None] | None,
     ) -> Tagger:
         _describe(corpus, dev)
-        settings, best = self._settings(), None
+        best = None
         with torch_settings(self.seed, self.threads):
             learner = self._learner(corpus)
-            if self.vectors is None:
-                settings = replace(settings, learning_rate=settings.inherited_learning_rate)
             learner.network.to(self.device)
-            schedule = Schedule.fitting(len(learner.data), settings, self.epochs)
+            schedule = Schedule.fitting(len(learner.data), learner.preset, self.epochs)
             try:
-                for model in _improvements(learner, dev, settings, schedule, self.seed, on_progress):
+                for model in _improvements(learner, dev, schedule, self.seed, on_progress):
                     if folders:
                         write_model(model, folders.checkpoint)
                     best = model
             except DivergedError:
+                if best and folders and folders.checkpoint != folders.model:
+                    kept = f"the best model so far is in {folders.checkpoint}, and {folders.model} is as it was"
+                    raise TagwrightError(f"the loss is no longer finite; {kept}") from None
                 log.warning("The loss is no longer finite, so training stops here.")
             except KeyboardInterrupt:
                 if folders and best:
@@ -109,20 +110,22 @@ class Training:
         if isinstance(self.vectors, Lexicon):
             return Learner(corpus, self.vectors, self._settings())
         words = Counter(word for sentence in corpus.sentences() for word in sentence.words)
-        if self.vectors is not None:
-            return Learner(corpus, build_lexicon(self._sources(), words), self._settings())
-        built_in = read_model(BUILT_IN)
-        lexicon = Lexicon.from_arrays(built_in.arrays["lexicon"])
-        common = Words.of(
-            [word for word, _ in words.most_common() if word.isalpha() and word == word.lower()][:2000]
-        ).plain()
-        if len(common.starts) and (coverage := lexicon.covers(common).mean()) < _POOR_COVERAGE:
+        parent = read_model(BUILT_IN) if self.vectors is None else None
+        lexicon = Lexicon.from_arrays(parent.arrays["lexicon"]) if parent else build_lexicon(self._sources(), words)
+        common = [word for word, _ in words.most_common() if word.isalpha() and word == word.lower()][:2000]
+        coverage = lexicon.covers(Words.of(common).plain()).mean() if common else 1
+        if parent and coverage < _POOR_COVERAGE:
             log.warning(
                 "The built-in English vectors cover only %.0f%% of this corpus's common words. You will do better "
                 "with --vectors hf://google-bert/bert-base-multilingual-cased, or a vector file for your language.",
                 100 * coverage,
             )
-        return Learner(corpus, lexicon, self._settings(), parent=built_in)
+        elif lexicon.tables and all(isinstance(table, WordTable) for table in lexicon.tables) and coverage < 0.5:
+            log.warning("The vectors cover only %.0f%% of this corpus's common words.", 100 * coverage)
+        preset = self._settings()
+        if parent and coverage >= _POOR_COVERAGE:
+            preset = replace(preset, learning_rate=preset.inherited_learning_rate)
+        return Learner(corpus, lexicon, preset, parent)
 
 
 def train(
@@ -135,7 +138,7 @@ def train(
     seed: int = 0,
     threads: int | None = None,
     device: str = "cpu",
-    output: Source | None = None,
+    output: Source | RunFolders | None = None,
     reading: Reading | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> Tagger:
@@ -156,12 +159,12 @@ def train(
 def _improvements(
     learner: Learner,
     dev: Corpus | None,
-    preset: Preset,
     schedule: Schedule,
     seed: int,
     on_progress: Callable[[float], None] | None,
 ) -> Iterator[SavedModel]:
     """Each model that is no worse on dev than those before it. It is scored as users will run it."""
+    preset = learner.preset
     best_score, seen, losses = 0.0, 0, []
     measure = "accuracy" if learner.tags.plain else "F1"
     for step in fit(learner.network, learner.featuriser, learner.data, preset, schedule, seed):

@@ -105,7 +105,8 @@ def _read_labels(path: Path, fingerprint: str) -> dict[str, list[Span]]:
     with path.open("a+b") as file:
         file.seek(0)
         for number, line in enumerate(file, 1):
-            if not line.endswith(b"\n") and line.startswith(b'{"text": '[: len(line)]):  # Cut short by a kill.
+            is_ours = number > 1 or (line.startswith(b'{"text": '[: len(line)]) and not line.endswith(b"}"))
+            if is_ours and not line.endswith(b"\n"):  # Cut short by a kill.
                 file.truncate(file.tell() - len(line))
                 break
             try:
