@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import warnings
 from collections.abc import Callable
 from statistics import median
 from timeit import repeat
@@ -51,6 +52,7 @@ def main() -> None:
     sys.path.append(str(folder))
     from torchcrf import CRF
 
+    warnings.filterwarnings("ignore", module="torchcrf")
     torch.set_num_threads(1)
     torch.manual_seed(0)
     rows = []

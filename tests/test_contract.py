@@ -11,7 +11,6 @@ import torch
 import tagwright
 from tagwright.corpus.examples import Corpus, Sentence
 from tagwright.runtime.engine import Engine
-from tagwright.text.layout import MAX_SECTION
 from tagwright.training.compress import build_lexicon
 from tagwright.training.dataset import Dataset
 from tagwright.training.learner import Learner
@@ -74,9 +73,7 @@ def test_alone_equals_batched_in_any_order_on_any_threads(trained, texts):
 
 
 def test_cold_cache_equals_warm_and_overflowed(trained, texts, monkeypatch):
-    monkeypatch.setattr("tagwright.runtime.cache.capacity_for", lambda row_size: 4000)
-    monkeypatch.setattr("tagwright.runtime.engine.MOST_WORDS", MAX_SECTION)
-    monkeypatch.setattr("tagwright.runtime.engine._BLOCK_WORDS", MAX_SECTION)
+    monkeypatch.setattr("tagwright.runtime.cache.capacity_for", lambda row_size: 1000)
     cold = [tagwright.Tagger(trained.saved).predict(text) for text in texts[:12]]
     tagger = tagwright.Tagger(trained.saved)
     for round_ in range(8):

@@ -13,6 +13,7 @@ def best_paths(scores: np.ndarray, sentences: np.ndarray, lattice: Lattice) -> n
     edge = scores.shape[1]
     closers, ends, insides = blocks(edge, lattice.begins)
     best, path = np.empty((longest(sentences), edge)), np.empty(len(scores), np.int64)
+    rivals = np.empty(edge + 3, np.uint64)
 
     for sentence in range(len(sentences) - 1):
         given = scores[sentences[sentence] : sentences[sentence + 1]]
@@ -20,18 +21,20 @@ def best_paths(scores: np.ndarray, sentences: np.ndarray, lattice: Lattice) -> n
             best[0, tag] = outgoing[edge, tag] + given[0, tag]
         for before in range(len(given) - 1):
             step = before + 1
-            leader = closers
+            lead, count = -np.inf, 0
             for tag in range(closers, insides):
-                if best[before, tag] > best[before, leader]:
-                    leader = tag
-            lead = best[before, leader]
-            for tag in range(ends):
-                best[step, tag] = lead + outgoing[leader, tag] + given[step, tag]
-            for rival in range(closers, insides):
-                score = best[before, rival]
-                if score + lattice.spread > lead and rival != leader:  # Few are close enough to catch up.
-                    for tag in range(ends):
-                        best[step, tag] = max(best[step, tag], score + outgoing[rival, tag] + given[step, tag])
+                lead = max(lead, best[before, tag])
+            for tag in range(closers, insides):  # In a trained model, few are close enough to the lead to catch up.
+                rivals[count] = tag
+                count += best[before, tag] + lattice.spread >= lead
+            rivals[count] = rivals[count + 1] = rivals[count + 2] = rivals[0]
+            for at in range(0, count, 4):  # Four in a pass, because storing costs more than comparing.
+                a, b, c, d = rivals[at], rivals[at + 1], rivals[at + 2], rivals[at + 3]
+                from_a, from_b, from_c, from_d = best[before, a], best[before, b], best[before, c], best[before, d]
+                for tag in range(ends):
+                    pair = max(from_a + outgoing[a, tag], from_b + outgoing[b, tag])
+                    top = max(pair, max(from_c + outgoing[c, tag], from_d + outgoing[d, tag])) + given[step, tag]
+                    best[step, tag] = max(top, best[step, tag]) if at else top
             for begin in range(closers):
                 begun, inside = best[before, begin], best[before, insides + begin]
                 for tag in (ends + begin, insides + begin):

@@ -11,7 +11,7 @@ class Architecture:
     character_filters: int = 0  # 0 for no character CNN
     word_width: int = 64
     window: int = 5
-    window_width: int = 128
+    window_width: int = 96
     # The context part
     encoders: tuple[Literal["window", "bilstm"], ...] = ("window",)  # With several, an ensemble.
     recurrent_inputs: int = 64  # How much of the window's width a recurrent encoder reads.

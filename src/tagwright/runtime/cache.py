@@ -10,14 +10,15 @@ from tagwright.text.words import Words
 
 # The most words that one `look_up` may bring.
 MOST_WORDS = 16_384
-_BYTES = 80 << 20
+_BYTES = 72_000_000
+_MOST_ROWS = 130_000
 _NEW_WORDS_AT_ONCE = 256
 _LOOK_AHEAD = 6
 _CACHE_LINE = 32  # in 16-bit numbers
 
 
 def capacity_for(row_size: int) -> int:
-    return min(8 * MOST_WORDS, max(2 * MOST_WORDS, _BYTES // (2 * row_size)))
+    return min(_MOST_ROWS, _BYTES // (2 * row_size))
 
 
 class WordCache:
@@ -30,20 +31,22 @@ class WordCache:
     def __init__(self, word_part: Callable[[Words], np.ndarray]) -> None:
         self._word_part = word_part
         padding = word_part(Words.of([""]))  # The empty word stands beyond a sentence's ends.
-        capacity = capacity_for(padding.size)
-        self._rows = np.empty((capacity + 1, *padding.shape[1:]), np.int16)
-        self._scales = np.empty(capacity + 1, np.float32)
-        _store(padding, self._rows, self._scales, capacity)
-        self._keys = np.empty(capacity, np.uint64)
-        self._folded_keys = np.empty(capacity, np.uint64)
-        self._last_used = np.empty(capacity, np.int64)
+        self._capacity = capacity_for(padding.size)
+        # Room for a look-up of nothing but new words. It takes no memory until it is written.
+        room = self._capacity + MOST_WORDS
+        self._rows = np.empty((room + 1, *padding.shape[1:]), np.int16)
+        self._scales = np.empty(room + 1, np.float32)
+        _store(padding, self._rows, self._scales, room)
+        self._keys = np.empty(room, np.uint64)
+        self._folded_keys = np.empty(room, np.uint64)
+        self._last_used = np.empty(room, np.int64)
         self._table = table_of(self._keys, 0)
         self._count = self._clock = 0
 
     def look_up(self, words: Words) -> np.ndarray:
         """Each word's slot, which holds until the next call."""
-        if self._count + len(words.starts) > len(self._keys):
-            self._evict(keep=min(len(self._keys) * 5 // 8, len(self._keys) - len(words.starts)))
+        if self._count > self._capacity:
+            self._evict(keep=self._capacity * 3 // 4)
         slots, new = _slots(*words, self._table, self._keys, self._last_used, self._count, self._clock)
         self._clock += len(slots)
         if len(new):

@@ -1,6 +1,7 @@
 """Tokens in, scores out: the two halves of a network, with the cache between them."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -34,7 +35,7 @@ class Engine:
         try:
             cache = self._idle_caches.pop()
         except IndexError:
-            cache = WordCache(self._word_part)
+            cache = WordCache(partial(_word_part, self.featuriser, self._word, self._window))
         first_sentences = sections_of(tokens, self._reads_documents)
         sections = tokens.sentences[first_sentences]
         slots, offset = sections[:0], 0
@@ -50,5 +51,7 @@ class Engine:
             yield start, sentences, self._context(inputs)
         self._idle_caches.append(cache)  # Not after an interruption, which may have left it half filled.
 
-    def _word_part(self, words: Words) -> np.ndarray:
-        return self._word(self.featuriser(words, self._word.inputs)).reshape(len(words.starts), self._window, -1)
+
+def _word_part(featuriser: Featuriser, graph: Graph, window: int, words: Words) -> np.ndarray:
+    """No method, because a cache that pointed back at its engine would keep both in memory after their last use."""
+    return graph(featuriser(words, graph.inputs)).reshape(len(words.starts), window, -1)

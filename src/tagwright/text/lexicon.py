@@ -5,27 +5,28 @@ from typing import ClassVar
 
 import numpy as np
 
-from tagwright.jit import inlined, kernel
+from tagwright.jit import inlined, kernel, prefetch
 from tagwright.text.characters import FOLDED, KINDS, MARK
 from tagwright.text.keys import MISSING, SEED, KeyIndex, extend, probe
 from tagwright.text.words import Words
 
 # Marks the key of a piece that continues a word, as "##" does in BERT's vocabulary.
 CONTINUES = "\0"
+MIDDLE_CODE = 7.5
 _LONGEST_PIECE = 24
 _MOST_PIECES = 12
 
 
 class VectorTable:
-    """Vectors at four bits a number: `levels[dimension, code]` is the value that a code stands for."""
+    """Vectors at four bits a number: a code stands for `(code - MIDDLE_CODE) * steps[dimension]`."""
 
     kind: ClassVar[str]
 
-    def __init__(self, keys: np.ndarray, codes: np.ndarray, levels: np.ndarray) -> None:
+    def __init__(self, keys: np.ndarray, codes: np.ndarray, steps: np.ndarray) -> None:
         self.index = KeyIndex(keys)
-        self.codes = codes  # [entries, width / 2]: two codes a byte, the low bits first
-        self.levels = levels
-        self.width = len(levels)
+        self.codes = codes  # [entries, width / 2]: the first half in the low bits, the second in the high
+        self.steps = steps
+        self.width = len(steps)
 
     def look_up(self, words: Words) -> np.ndarray:
         """[words, width]; zeros for a word that is not covered."""
@@ -42,7 +43,7 @@ class WordTable(VectorTable):
     kind = "words"
 
     def look_up(self, words: Words) -> np.ndarray:
-        return _mean_vectors(self.rows(words)[:, None], self.codes, self.levels)
+        return _mean_vectors(self.rows(words)[:, None], self.codes, self.steps)
 
 
 class PieceTable(VectorTable):
@@ -53,7 +54,7 @@ class PieceTable(VectorTable):
 
     def look_up(self, words: Words) -> np.ndarray:
         rows = _piece_rows(*words, KINDS, FOLDED, self._is_cased, self.index.table, self.index.keys)
-        return _mean_vectors(rows, self.codes, self.levels)
+        return _mean_vectors(rows, self.codes, self.steps)
 
 
 class UncasedPieceTable(PieceTable):
@@ -86,7 +87,7 @@ class Lexicon:
         return {
             f"{position}.{table.kind}.{name}": array
             for position, table in enumerate(self.tables)
-            for name, array in [("keys", table.index.keys), ("codes", table.codes), ("levels", table.levels)]
+            for name, array in [("keys", table.index.keys), ("codes", table.codes), ("steps", table.steps)]
         }
 
     @classmethod
@@ -94,26 +95,33 @@ class Lexicon:
         tables = sorted({(int(position), kind) for position, kind, _ in (name.split(".") for name in arrays)})
         return cls(
             [
-                _TABLES[kind](*(arrays[f"{position}.{kind}.{name}"] for name in ("keys", "codes", "levels")))
+                _TABLES[kind](*(arrays[f"{position}.{kind}.{name}"] for name in ("keys", "codes", "steps")))
                 for position, kind in tables
             ]
         )
 
 
 @kernel
-def _mean_vectors(rows: np.ndarray, codes: np.ndarray, levels: np.ndarray) -> np.ndarray:
+def _mean_vectors(rows: np.ndarray, codes: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """For each word, the mean of its rows up to the first that is `MISSING`."""
-    vectors = np.zeros((len(rows), len(levels)), np.float32)
+    half = np.uint64(codes.shape[1])
+    vectors, flat = np.zeros((len(rows), len(steps)), np.float32), codes.reshape(-1)
     for word in range(len(rows)):
+        coming = max(0, rows[min(word + 4, len(rows) - 1), 0]) * codes.shape[1]
+        for index in range(coming, coming + codes.shape[1] if len(flat) else 0, 32):
+            prefetch(flat, index)
         count = 0
         while count < rows.shape[1] and rows[word, count] != MISSING:
+            row = np.uint64(rows[word, count])
+            for pair in range(half):
+                vectors[word, pair] += np.float32(np.int32(codes[row, pair] & 15))
+            for pair in range(half):
+                vectors[word, half + pair] += np.float32(np.int32(codes[row, pair] >> 4))
             count += 1
-        for piece in range(count):
-            row, share = np.uint64(rows[word, piece]), np.float32(1 / count)
-            for pair in range(codes.shape[1]):
-                code, low, high = codes[row, pair], np.uint64(2 * pair), np.uint64(2 * pair + 1)
-                vectors[word, low] += share * levels[low, np.uint64(code & 15)]
-                vectors[word, high] += share * levels[high, np.uint64(code >> 4)]
+        if count:
+            share, middle = np.float32(1 / count), np.float32(MIDDLE_CODE)
+            for dimension in range(len(steps)):
+                vectors[word, dimension] = (vectors[word, dimension] * share - middle) * steps[dimension]
     return vectors
 
 

@@ -9,7 +9,7 @@ from tagwright.corpus.files import Source
 from tagwright.corpus.hub import HUB_PREFIX, read_piece_vectors
 from tagwright.corpus.vectors import Vectors, read_vectors
 from tagwright.text.keys import MISSING, KeyIndex
-from tagwright.text.lexicon import Lexicon, PieceTable, UncasedPieceTable, VectorTable, WordTable
+from tagwright.text.lexicon import MIDDLE_CODE, Lexicon, PieceTable, UncasedPieceTable, VectorTable, WordTable
 from tagwright.text.words import Words
 
 log = logging.getLogger(__name__)
@@ -44,8 +44,8 @@ def build_lexicon(sources: Sequence[Source], corpus_words: Collection[str]) -> L
 def piece_table(pieces: Vectors, width: int = PIECE_WIDTH) -> PieceTable:
     is_cased = 100 * sum(piece != piece.lower() for piece in pieces.words) > len(pieces.words)
     rows = np.arange(len(pieces.words))
-    codes, levels = _compress([pieces.values], [rows], width)
-    return (PieceTable if is_cased else UncasedPieceTable)(Words.of(pieces.words).plain().keys(), codes, levels)
+    codes, steps = _compress([pieces.values], [rows], width)
+    return (PieceTable if is_cased else UncasedPieceTable)(Words.of(pieces.words).plain().keys(), codes, steps)
 
 
 def word_table(files: Sequence[Vectors], first_words: Sequence[str], room: int, width: int = WORD_WIDTH) -> WordTable:
@@ -73,7 +73,7 @@ def _entry_keys(words: Words) -> np.ndarray:
 
 
 def _compress(sources: list[np.ndarray], rows: list[np.ndarray], width: int) -> tuple[np.ndarray, np.ndarray]:
-    """The principal components of the sources laid side by side, at four bits each: codes and levels."""
+    """The principal components of the sources laid side by side, at four bits each: codes and steps."""
     samples = [
         values[at[:_FITTED_ROWS][at[:_FITTED_ROWS] != MISSING]] for values, at in zip(sources, rows, strict=True)
     ]
@@ -97,9 +97,8 @@ def _compress(sources: list[np.ndarray], rows: list[np.ndarray], width: int) -> 
     codes = np.empty((len(rows[0]), len(steps) // 2), np.uint8)
     for start in range(0, len(codes), _BLOCK_ROWS):
         block = slice(start, start + _BLOCK_ROWS)
-        nibbles = (joined(block) @ to_codes + 8).clip(0, 15).astype(np.uint8)
-        codes[block] = nibbles[:, 0::2] | nibbles[:, 1::2] << 4
+        nibbles = (joined(block) @ to_codes + (MIDDLE_CODE + 0.5)).clip(0, 15).astype(np.uint8)
+        codes[block] = nibbles[:, : codes.shape[1]] | nibbles[:, codes.shape[1] :] << 4
     # Half whitened, so that the first components do not drown the rest, and of one size whatever the sources' units.
     deviations = np.sqrt(steps)
-    levels = _DEVIATION * deviations[:, None] / np.sqrt((deviations**2).mean()) * _STEP * (np.arange(16) - 7.5)
-    return codes, levels.astype(np.float32)
+    return codes, (_DEVIATION * _STEP * deviations / np.sqrt((deviations**2).mean())).astype(np.float32)

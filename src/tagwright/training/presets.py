@@ -27,7 +27,11 @@ PRESETS = {
     preset.name: preset
     for preset in [
         Preset("fast"),
-        Preset("accurate", Architecture(encoders=("bilstm", "window", "window"), note_width=64), epochs=24),
+        Preset(
+            "accurate",
+            Architecture(window_width=128, encoders=("bilstm", "window", "window"), note_width=64),
+            epochs=24,
+        ),
     ]
 }
 
