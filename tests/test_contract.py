@@ -61,7 +61,7 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
     corpus = Corpus([[Sentence(choose.choices(words, k=length), []) for length in lengths]])
     data, network = Dataset(corpus, learner.tags), learner.network.eval()
     (batch,) = data.batches(data.in_order(10**6), network, learner.featuriser)
-    ((_, _, scores),) = Engine(trained.saved).scores(corpus.tokens())
+    (scores,) = Engine(trained.saved).map_scores(corpus.tokens(), lambda scores, *_: scores)
     np.testing.assert_allclose(scores, network(*batch[:3]).detach().numpy(), atol=2e-3)
 
 

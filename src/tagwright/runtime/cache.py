@@ -1,18 +1,21 @@
 """The word part's output for recently seen words, in bounded memory."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from tagwright.jit import kernel, prefetch
-from tagwright.text.keys import MISSING, key_of, probe, table_of
+from tagwright.text.keys import MISSING, empty_table, probe, table_of
 from tagwright.text.words import Words
 
 # The most words that one `look_up` may bring.
 MOST_WORDS = 16_384
 _BYTES = 72_000_000
 _MOST_ROWS = 130_000
-_NEW_WORDS_AT_ONCE = 256
+_NEW_WORDS_AT_ONCE = 512
+_UNUSED = -1  # The last use of a slot that is not in the table.
 _LOOK_AHEAD = 6
 _CACHE_LINE = 32  # in 16-bit numbers
 
@@ -22,7 +25,7 @@ def capacity_for(row_size: int) -> int:
 
 
 class WordCache:
-    """For one thread at a time.
+    """Shared by threads. Rows are computed outside the lock, and enter the table only when they are complete.
 
     A row holds one slice for each place in the window. Rows are 16-bit integers with a scale each, which halves
     the memory traffic that limits speed. Every word takes this path, so a result never depends on what was cached.
@@ -42,21 +45,30 @@ class WordCache:
         self._last_used = np.empty(room, np.int64)
         self._table = table_of(self._keys, 0)
         self._count = self._clock = 0
+        self._lock = threading.Condition()
+        self._readers: set[int] = set()
 
-    def look_up(self, words: Words) -> np.ndarray:
-        """Each word's slot, which holds until the next call."""
-        if self._count > self._capacity:
-            self._evict(keep=self._capacity * 3 // 4)
-        slots, new = _slots(*words, self._table, self._keys, self._last_used, self._count, self._clock)
-        self._clock += len(slots)
-        if len(new):
-            plain = words.take(new).plain()
-            self._folded_keys[self._count : self._count + len(new)] = plain.folded_keys()
-            for start in range(0, len(new), _NEW_WORDS_AT_ONCE):
-                rows = self._word_part(plain.take(slice(start, start + _NEW_WORDS_AT_ONCE)))
-                _store(rows, self._rows, self._scales, self._count + start)
-            self._count += len(new)
-        return slots
+    @contextmanager
+    def look_up(self, words: Words) -> Iterator[np.ndarray]:
+        """Each word's slot, which holds until the block ends."""
+        keys, reader = words.keys(), threading.get_ident()
+        try:
+            with self._lock:
+                while self._count > self._capacity and self._readers - {reader}:  # Evicting moves their rows.
+                    self._lock.wait()
+                if self._count > self._capacity:
+                    self._evict()
+                self._readers.add(reader)
+                first = self._count
+                slots, new = _reserve(keys, self._table, self._keys, self._last_used, first, self._clock)
+                self._count, self._clock = first + len(new), self._clock + len(slots)
+            if len(new):
+                self._fill(words.take(new).plain(), first)
+            yield slots
+        finally:
+            with self._lock:
+                self._readers.discard(reader)
+                self._lock.notify_all()
 
     def folded_keys(self, slots: np.ndarray) -> np.ndarray:
         keys: np.ndarray = self._folded_keys[slots]
@@ -66,10 +78,22 @@ class WordCache:
         """[words, width]: for each word, the sum of what its window's words offer to that place."""
         return _window_sums(slots, sentences, self._rows, self._scales)
 
-    def _evict(self, keep: int) -> None:
+    def _fill(self, words: Words, first: int) -> None:
+        count = len(words.starts)
+        self._folded_keys[first : first + count] = words.folded_keys()
+        for start in range(0, count, _NEW_WORDS_AT_ONCE):
+            rows = self._word_part(words.take(slice(start, start + _NEW_WORDS_AT_ONCE)))
+            _store(rows, self._rows, self._scales, first + start)
+        with self._lock:
+            _enter(self._table, self._keys, self._last_used, first, count, self._clock)
+
+    def _evict(self) -> None:
         """Keep the most recently used, moving as few rows as possible."""
-        is_kept = np.zeros(self._count, bool)
-        is_kept[np.argpartition(-self._last_used[: self._count], keep)[:keep]] = True
+        last_used = self._last_used[: self._count]
+        self._table, self._count = table_of(self._keys, 0), 0  # An interruption then leaves it empty, and not wrong.
+        keep = min(self._capacity * 3 // 4, int((last_used != _UNUSED).sum()))
+        is_kept = np.zeros(len(last_used), bool)
+        is_kept[np.argpartition(-last_used, keep)[:keep]] = True
         holes, stragglers = np.flatnonzero(~is_kept[:keep]), keep + np.flatnonzero(is_kept[keep:])
         _move_rows(self._rows.reshape(len(self._rows), -1), stragglers, holes)
         for column in (self._scales, self._keys, self._folded_keys, self._last_used):
@@ -78,30 +102,33 @@ class WordCache:
 
 
 @kernel
-def _slots(
-    chars: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    table: np.ndarray,
-    keys: np.ndarray,
-    last_used: np.ndarray,
-    count: int,
-    clock: int,
+def _reserve(
+    wanted: np.ndarray, table: np.ndarray, keys: np.ndarray, last_used: np.ndarray, first: int, clock: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each word's slot, and the words that took the free slots from `count` on."""
-    slots, new = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
-    word_keys = np.empty(len(starts), np.uint64)
-    for word in range(len(starts)):  # A loop of its own lets the look-ups below wait for memory together.
-        word_keys[word] = key_of(chars, starts[word], ends[word])
-    added = 0
-    for word, key in enumerate(word_keys):
-        cell = probe(table, keys, key)
-        if table[cell] == MISSING:
-            table[cell], keys[count + added], new[added] = count + added, key, word
-            added += 1
-        slots[word] = table[cell]
-        last_used[np.uint32(table[cell])] = clock + word
+    """Each word's slot, and the words that took the free slots from `first` on."""
+    slots, new = np.empty(len(wanted), np.int64), np.empty(len(wanted), np.int64)
+    reserved, added = empty_table(len(wanted)), 0
+    for word, key in enumerate(wanted):
+        slot = table[probe(table, keys, key)]
+        if slot != MISSING:
+            last_used[np.uint32(slot)] = clock + word
+        else:
+            cell = probe(reserved, keys, key)
+            if reserved[cell] == MISSING:
+                reserved[cell], keys[first + added], last_used[first + added] = first + added, key, _UNUSED
+                new[added] = word
+                added += 1
+            slot = reserved[cell]
+        slots[word] = slot
     return slots, new[:added]
+
+
+@kernel
+def _enter(table: np.ndarray, keys: np.ndarray, last_used: np.ndarray, first: int, count: int, clock: int) -> None:
+    for slot in range(first, first + count):
+        cell = probe(table, keys, keys[slot])
+        if table[cell] == MISSING:  # Another thread may have been quicker.
+            table[cell], last_used[slot] = slot, clock
 
 
 @kernel

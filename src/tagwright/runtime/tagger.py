@@ -118,7 +118,7 @@ class Tagger:
         return f"Tagger(labels={self.labels}, threads={self.threads})"
 
     def _find(self, tokens: Tokens) -> Found:
-        parts = [self._decode(scores, bounds, start) for start, bounds, scores in self._engine.scores(tokens)]
+        parts = self._engine.map_scores(tokens, self._decode)
         return parts[0] if len(parts) == 1 else Found(*map(np.concatenate, zip(_NOTHING, *parts, strict=True)))
 
     def _spans(self, texts: Sequence[str], tokens: Tokens, text_starts: np.ndarray) -> list[list[Span]]:

@@ -30,15 +30,13 @@ def calibrated(model: SavedModel, dev: Corpus) -> SavedModel:
         for offset, sentence in zip(offsets, sentences, strict=False)
         for start, end, label in sentence.chunks
     }
-    blocks = []
-    for start, bounds, scores in Engine(model).scores(dev.tokens()):
-        blocks.append((scores, bounds, start))
-        if start * len(tags) > _MOST_CELLS:
-            break
+    blocks = Engine(model).map_scores(
+        dev.tokens(), lambda *block: block if block[2] * len(tags) < _MOST_CELLS else None
+    )
 
     def outcomes(temperature: float) -> tuple[np.ndarray, np.ndarray]:
         decode = Decoder(tags, model.arrays["chain"]["transitions"], temperature)
-        *spans, probabilities = map(np.concatenate, zip(*(decode(*block) for block in blocks), strict=True))
+        *spans, probabilities = map(np.concatenate, zip(*(decode(*block) for block in blocks if block), strict=True))
         return np.array(
             [span in gold for span in zip(*(part.tolist() for part in spans), strict=True)], bool
         ), probabilities
