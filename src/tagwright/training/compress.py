@@ -16,7 +16,8 @@ log = logging.getLogger(__name__)
 
 LEXICON_BYTES = 40_000_000
 WORD_WIDTH = 192
-PIECE_WIDTH = 192
+# A language model spreads its information evenly, so its embeddings lose more by narrowing than word vectors do.
+PIECE_WIDTH = 416
 _KEY_BYTES = 8
 _FITTED_ROWS = 50_000
 _BLOCK_ROWS = 8192
@@ -44,6 +45,7 @@ def build_lexicon(sources: Sequence[Source], corpus_words: Collection[str]) -> L
 def piece_table(pieces: Vectors, width: int = PIECE_WIDTH) -> PieceTable:
     is_cased = 100 * sum(piece != piece.lower() for piece in pieces.words) > len(pieces.words)
     rows = np.arange(len(pieces.words))
+    width = min(width, 2 * (LEXICON_BYTES * 2 // 3 // len(rows) - _KEY_BYTES))
     codes, steps = _compress([pieces.values], [rows], width)
     return (PieceTable if is_cased else UncasedPieceTable)(Words.of(pieces.words).plain().keys(), codes, steps)
 

@@ -1,0 +1,74 @@
+"""The same sentences as people also write them: as headlines, in capitals, in lower case, with hyphens apart."""
+
+import random
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from corpora import Document
+
+from tagwright.chain.schemes import Chunk
+from tagwright.corpus.examples import Sentence
+
+_SMALL_WORDS = frozenset("a an and as at by for from in of on or the to with 's".split())  # noqa: SIM905
+_HEADLINE_LENGTH = 16
+
+
+def respelled(sentence: Sentence, spell: Callable[[str], list[str]]) -> Sentence:
+    """With each word as one or more."""
+    words, places = [], [0]
+    for word in sentence.words:
+        words += spell(word)
+        places.append(len(words))
+    chunks = [Chunk(places[start], places[end], label) for start, end, label in sentence.chunks]
+    unknown = [place for word in sentence.unknown for place in range(places[word], places[word + 1])]
+    return replace(sentence, words=words, chunks=chunks, unknown=unknown)
+
+
+def excerpt(sentence: Sentence, start: int, end: int) -> Sentence:
+    """Those words, widened so that no chunk is cut."""
+    for chunk in sentence.chunks:
+        start = chunk.start if chunk.start < start < chunk.end else start
+        end = chunk.end if chunk.start < end < chunk.end else end
+    chunks = [Chunk(c.start - start, c.end - start, c.label) for c in sentence.chunks if start <= c.start < end]
+    unknown = [word - start for word in sentence.unknown if start <= word < end]
+    return replace(sentence, words=sentence.words[start:end], chunks=chunks, unknown=unknown)
+
+
+def shortened(sentence: Sentence, choose: random.Random) -> Sentence:
+    """Headlines and queries are short, and end without a full stop."""
+    last = len(sentence.words) - (len(sentence.words) > 1 and sentence.words[-1] == ".")
+    if last <= _HEADLINE_LENGTH:
+        return excerpt(sentence, 0, last)
+    start = choose.choice([0, choose.randrange(last - 4)])
+    return excerpt(sentence, start, min(last, start + choose.randint(4, _HEADLINE_LENGTH)))
+
+
+def _title_case(word: str) -> list[str]:
+    return [word if word in _SMALL_WORDS else word[:1].upper() + word[1:]]
+
+
+def _hyphens_apart(sentence: Sentence) -> Sentence:
+    """`London - based` would be a MISC that nobody means, so a chunk that ends in such a word becomes unknown."""
+    mixed = [
+        chunk for chunk in sentence.chunks if re.search(r"-[a-z]+$|^(?!al-|el-)[a-z]+-", sentence.words[chunk.end - 1])
+    ]
+    unknown = [*sentence.unknown, *(word for chunk in mixed for word in range(chunk.start, chunk.end))]
+    return respelled(replace(sentence, unknown=unknown), lambda word: re.split(r"(?<=[^\W\d])(-)(?=\w)", word))
+
+
+def with_variants(documents: list[Document], seed: int = 0) -> Iterator[Document]:
+    choose = random.Random(seed)
+    for document in documents:
+        whole = [_hyphens_apart(sentence) for sentence in document] if choose.random() < 0.15 else list(document)
+        if choose.random() < 0.06:
+            yield [respelled(sentence, lambda word: [word.lower()]) for sentence in document]
+        for sentence in document:
+            draw = choose.random()
+            if draw < 0.07:
+                yield [respelled(shortened(sentence, choose), lambda word: [word.lower()])]
+            elif draw < 0.14:  # Headlines stay with their documents, where the same names are in plain case.
+                whole.append(respelled(shortened(sentence, choose), lambda word: [word.upper()]))
+            elif draw < 0.18:
+                whole.append(respelled(shortened(sentence, choose), _title_case))
+        yield whole
