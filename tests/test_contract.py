@@ -60,7 +60,7 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
     choose, words = random.Random(1), [word for sentence in orders.sentences() for word in sentence.words] + ["Nové"]
     corpus = Corpus([[Sentence(choose.choices(words, k=length), []) for length in lengths]])
     data, network = Dataset(corpus, learner.tags), learner.network.eval()
-    (batch,) = data.batches(data.in_order(10**6), network, learner.featuriser)
+    (batch,) = data.batches([[range(len(lengths))]], network, learner.featuriser)
     (scores,) = Engine(trained.saved).map_scores(corpus.tokens(), lambda scores, *_: scores)
     np.testing.assert_allclose(scores, network(*batch[:3]).detach().numpy(), atol=2e-3)
 

@@ -12,7 +12,7 @@ from tagwright.text.words import Words
 
 # The most words that one `look_up` may bring.
 MOST_WORDS = 16_384
-_BYTES = 72_000_000
+_BYTES = 68_000_000
 _MOST_ROWS = 130_000
 _NEW_WORDS_AT_ONCE = 512
 _UNUSED = -1  # The last use of a slot that is not in the table.

@@ -19,7 +19,7 @@ from tagwright.text.words import Words
 
 # Words in one run of the context part: enough to hide the cost of a call, and few enough for the processor's cache.
 # It must be at least `MAX_SECTION`.
-_BLOCK_WORDS = 4096
+_BLOCK_WORDS = 3072
 _BLOCKS_PER_LOOK_UP = MOST_WORDS // _BLOCK_WORDS
 
 
@@ -28,7 +28,9 @@ class Engine:
         self.featuriser = Featuriser(Lexicon.from_arrays(model.arrays["lexicon"]), model.arrays["vocabularies"])
         architecture = model.config["architecture"]
         self._word_part = partial(_word_part, self.featuriser, Graph(model.graphs["word"]), architecture["window"])
-        self._context = Graph(model.graphs["context"])
+        # Each running call has a graph to itself: one graph's scratch memory would bounce between the cores' caches.
+        self._new_context = partial(Graph, model.graphs["context"])
+        self._idle_contexts = [self._new_context()]
         self._reads_documents = architecture["reads_documents"]
         self._cache, self._process = WordCache(self._word_part), os.getpid()
 
@@ -36,6 +38,10 @@ class Engine:
         """`read(scores, sentences, first word)` for each block of sentences. Their bounds count from that word."""
         if self._process != os.getpid():  # A fork may have caught the parent's cache locked.
             self._cache, self._process = WordCache(self._word_part), os.getpid()
+        try:
+            context = self._idle_contexts.pop()
+        except IndexError:
+            context = self._new_context()
         cache, results = self._cache, []
         first_sentences = sections_of(tokens, self._reads_documents)
         sections = tokens.sentences[first_sentences]
@@ -49,9 +55,10 @@ class Engine:
                     slots = looked_up[start - offset : sections[last] - offset]
                     sentences = tokens.sentences[first_sentences[first] : first_sentences[last] + 1] - start
                     its_sections = sections[first : last + 1] - start
-                    inputs = layout(self._context.inputs, cache.folded_keys(slots), sentences, its_sections)
+                    inputs = layout(context.inputs, cache.folded_keys(slots), sentences, its_sections)
                     inputs["sums"] = cache.window_sums(slots, sentences)
-                    results.append(read(self._context(inputs), sentences, start))
+                    results.append(read(context(inputs), sentences, start))
+        self._idle_contexts.append(context)
         return results
 
 

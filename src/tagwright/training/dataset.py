@@ -14,7 +14,7 @@ from tagwright.corpus.examples import Corpus, Sentence
 from tagwright.nn.network import Network
 from tagwright.text.features import NO_FEATURE, WORD
 from tagwright.text.featuriser import KEYED_INPUTS, Featuriser
-from tagwright.text.layout import group_runs, layout, sections_of
+from tagwright.text.layout import layout, sections_of
 from tagwright.text.lexicon import Lexicon
 from tagwright.text.tokens import MAX_SENTENCE
 from tagwright.text.words import Words, bounds_of
@@ -69,11 +69,6 @@ class Dataset:
         totals = np.cumsum([self._sentences[section.stop] - self._sentences[section.start] for section in sections])
         cuts = np.flatnonzero(np.diff(totals // batch_words, prepend=0)) + 1
         return [sections[first:last] for first, last in pairwise([0, *cuts.tolist(), len(sections)]) if first < last]
-
-    def in_order(self, batch_words: int) -> list[list[range]]:
-        sections = [range(first, last) for first, last in pairwise(self._sections.tolist())]
-        groups = group_runs(self._sentences[self._sections], batch_words)
-        return [sections[first:last] for first, last in pairwise(groups.tolist())]
 
     def batches(
         self, plan: Sequence[Sequence[range]], network: Network, featuriser: Featuriser, token_dropout: float = 0

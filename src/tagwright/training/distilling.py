@@ -110,7 +110,10 @@ def mixed(taught: Corpus, gold: Corpus) -> Corpus:
         )
 
     def allowing(corpus: Corpus, labels: set[str]) -> list[list[Sentence]]:
-        return [[replace(s, unmarked=sorted(labels)) for s in document] for document in corpus.documents]
+        return [
+            [replace(s, unmarked=() if corpus.plain else sorted(labels)) for s in document]
+            for document in corpus.documents
+        ]
 
     repeats = min(_MOST_GOLD_REPEATS, max(1, taught.word_count() // (3 * gold.word_count())))
     return replace(taught, documents=allowing(taught, ours - theirs) + allowing(gold, theirs - ours) * repeats)

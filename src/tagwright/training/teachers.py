@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # A Hub teacher reads this many characters in about half a minute, which is the most that a stop can lose.
 _CHARACTERS_PER_WRITE = 60_000
+_LEAST_SUPPORT = 0.25
 
 
 class Teacher(Protocol):
@@ -35,7 +36,7 @@ class Teacher(Protocol):
 
 
 class Committee:
-    """A span's score is its mean over the members that have its label. It is kept if they favour it on the whole."""
+    """A span's score is its mean over the members that have its label. Of overlapping spans, the best is kept."""
 
     def __init__(self, members: Sequence[Teacher]) -> None:
         if len({member.scheme for member in members}) > 1:
@@ -58,7 +59,7 @@ class Committee:
                 scores[span._replace(score=0)] += span.score / self._voters[span.label]
         kept, taken = [], set[int]()
         for span in sorted(scores, key=scores.__getitem__, reverse=True):
-            if scores[span] >= 0.25 and taken.isdisjoint(range(span.start, span.end)):
+            if scores[span] >= _LEAST_SUPPORT and taken.isdisjoint(range(span.start, span.end)):
                 taken.update(range(span.start, span.end))
                 kept.append(span._replace(score=scores[span]))
         return sorted(kept)
