@@ -12,16 +12,17 @@ from tagwright.text.words import Words
 
 # The most words that one `look_up` may bring.
 MOST_WORDS = 16_384
-_BYTES = 68_000_000
-_MOST_ROWS = 130_000
-_NEW_WORDS_AT_ONCE = 512
+_BYTES = 128_000_000
+_MOST_ROWS = 100_000
+_NEW_WORDS_AT_ONCE = 384
 _UNUSED = -1  # The last use of a slot that is not in the table.
 _LOOK_AHEAD = 6
 _CACHE_LINE = 32  # in 16-bit numbers
 
 
 def capacity_for(row_size: int) -> int:
-    return min(_MOST_ROWS, _BYTES // (2 * row_size))
+    """How many words are kept, so that a look-up of nothing but new ones still fits in `_BYTES`."""
+    return min(_MOST_ROWS, max(MOST_WORDS // 2, _BYTES // (2 * row_size) - MOST_WORDS))
 
 
 class WordCache:

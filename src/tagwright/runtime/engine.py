@@ -19,7 +19,7 @@ from tagwright.text.words import Words
 
 # Words in one run of the context part: enough to hide the cost of a call, and few enough for the processor's cache.
 # It must be at least `MAX_SECTION`.
-_BLOCK_WORDS = 3072
+_BLOCK_WORDS = 4096
 _BLOCKS_PER_LOOK_UP = MOST_WORDS // _BLOCK_WORDS
 
 

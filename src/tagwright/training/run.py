@@ -116,8 +116,8 @@ class Training:
         coverage = lexicon.covers(Words.of(common).plain()).mean() if common else 1
         if parent and coverage < _POOR_COVERAGE:
             log.warning(
-                "The built-in English vectors cover only %.0f%% of this corpus's common words. For another language, try "
-                "--vectors hf://google-bert/bert-base-multilingual-cased, or a vector file.",
+                "The built-in English vectors cover only %.0f%% of this corpus's common words. For another language, "
+                "try --vectors hf://google-bert/bert-base-multilingual-cased, or a vector file.",
                 100 * coverage,
             )
         elif lexicon.tables and all(isinstance(table, WordTable) for table in lexicon.tables) and coverage < 0.5:
