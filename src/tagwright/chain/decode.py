@@ -1,5 +1,6 @@
 """Scores to labelled spans."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,13 @@ class Found(NamedTuple):
     ends: np.ndarray
     labels: np.ndarray
     probabilities: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: Sequence["Found"]) -> "Found":
+        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(_NOTHING, *parts, strict=True)))
+
+
+_NOTHING = Found(np.empty(0, int), np.empty(0, int), np.empty(0, int), np.empty(0))
 
 
 class Decoder:

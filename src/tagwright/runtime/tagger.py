@@ -30,7 +30,6 @@ Document = Sequence[Sequence[str]]
 # Batches that fill about one look-up in the word cache.
 _BATCH_CHARACTERS = 70_000
 _BATCH_WORDS = 14_000
-_NOTHING = Found(np.empty(0, int), np.empty(0, int), np.empty(0, int), np.empty(0))
 
 
 class Tagger:
@@ -118,8 +117,7 @@ class Tagger:
         return f"Tagger(labels={self.labels}, threads={self.threads})"
 
     def _find(self, tokens: Tokens) -> Found:
-        parts = self._engine.map_scores(tokens, self._decode)
-        return parts[0] if len(parts) == 1 else Found(*map(np.concatenate, zip(_NOTHING, *parts, strict=True)))
+        return Found.joined(self._engine.map_scores(tokens, self._decode))
 
     def _spans(self, texts: Sequence[str], tokens: Tokens, text_starts: np.ndarray) -> list[list[Span]]:
         found = self._find(tokens)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagwright.chain.decode import Decoder
+from tagwright.chain.decode import Decoder, Found
 from tagwright.chain.tagset import TagSet
 from tagwright.corpus.examples import Corpus
 from tagwright.runtime.engine import Engine
@@ -34,18 +34,19 @@ def calibrated(model: SavedModel, dev: Corpus) -> SavedModel:
         dev.tokens(), lambda *block: block if block[2] * len(tags) < _MOST_CELLS else None
     )
 
-    def outcomes(temperature: float) -> tuple[np.ndarray, np.ndarray]:
+    def found_at(temperature: float) -> Found:
         decode = Decoder(tags, model.arrays["chain"]["transitions"], temperature)
-        *spans, probabilities = map(np.concatenate, zip(*(decode(*block) for block in blocks if block), strict=True))
-        return np.array(
-            [span in gold for span in zip(*(part.tolist() for part in spans), strict=True)], bool
-        ), probabilities
+        return Found.joined([decode(*block) for block in blocks if block])
 
     def surprise(temperature: float) -> float:
-        is_right, probabilities = outcomes(temperature)
+        probabilities = found_at(temperature).probabilities
         return float(-np.log(np.where(is_right, probabilities, 1 - probabilities).clip(1e-4)).sum())
 
-    if (~outcomes(1)[0]).sum() < _LEAST_MISTAKES:
+    starts, ends, labels, _ = found_at(1)  # The spans are the same at every temperature.
+    is_right = np.array(
+        [span in gold for span in zip(starts.tolist(), ends.tolist(), labels.tolist(), strict=True)], bool
+    )
+    if (~is_right).sum() < _LEAST_MISTAKES:
         return model
     temperature = round(min(_TEMPERATURES.tolist(), key=surprise), 3)
     log.debug("Calibrated on dev: temperature %s", temperature)

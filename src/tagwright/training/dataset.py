@@ -76,9 +76,6 @@ class Dataset:
         device = next(network.parameters()).device
         reach = network.word.window // 2
 
-        def tensors(arrays: dict[str, np.ndarray]) -> dict[str, Tensor]:
-            return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
-
         for sections in plan:
             chosen = np.array([sentence for section in sections for sentence in section])
             lengths = self._sentences[chosen + 1] - self._sentences[chosen]
@@ -94,12 +91,16 @@ class Dataset:
             section_bounds = sentences[bounds_of([len(section) for section in sections])]
             keys = self._folded_keys[self._word_ids[tokens]]
             yield Batch(
-                tensors(featuriser(self.words.take(distinct), network.word.inputs)),
+                as_tensors(featuriser(self.words.take(distinct), network.word.inputs), device),
                 torch.from_numpy(padded[centres[:, None] + np.arange(-reach, reach + 1)]).to(device),
-                tensors(layout(network.context.inputs, keys, sentences, section_bounds)),
+                as_tensors(layout(network.context.inputs, keys, sentences, section_bounds), device),
                 self._allowed[self._rules[tokens]],
                 sentences,
             )
+
+
+def as_tensors(arrays: dict[str, np.ndarray], device: torch.device | str = "cpu") -> dict[str, Tensor]:
+    return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
 
 
 def _supervision(sentences: Sequence[Sentence], tags: TagSet) -> tuple[np.ndarray, np.ndarray]:

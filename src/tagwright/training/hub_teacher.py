@@ -11,6 +11,7 @@ from tagwright.chain.schemes import Scheme, chunks_of, split_tag
 from tagwright.errors import TagwrightError
 from tagwright.runtime.results import Span
 from tagwright.text.tokeniser import Tokeniser
+from tagwright.text.words import bounds_of
 
 _PIECES_PER_BATCH = 1024
 _LONGEST_WINDOW = 256
@@ -70,7 +71,7 @@ class HubTeacher:
     @torch.inference_mode()
     def _probabilities(self, sentences: list[list[str]]) -> np.ndarray:
         """[words, tags]. A long sentence is read in overlapping windows, and a word by the one it is deepest in."""
-        offsets = np.cumsum([0, *map(len, sentences)])
+        offsets = bounds_of(list(map(len, sentences)))
         probabilities = np.zeros((offsets[-1], len(self._tags)), np.float32)
         probabilities[:, self._tags.index("O") if "O" in self._tags else 0] = 1  # For words that have no pieces.
         if not sentences:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from tagwright.chain.tagset import TagSet
 from tagwright.corpus.examples import Corpus
@@ -16,7 +15,7 @@ from tagwright.text.featuriser import Featuriser
 from tagwright.text.layout import layout
 from tagwright.text.lexicon import Lexicon
 from tagwright.text.words import Words
-from tagwright.training.dataset import Dataset
+from tagwright.training.dataset import Dataset, as_tensors
 from tagwright.training.export import ExportedPart
 from tagwright.training.inheritance import inherit, widened
 from tagwright.training.presets import Preset
@@ -62,13 +61,10 @@ class Learner:
         return SavedModel(config, {name: graph.to_bytes() for name, graph in self._graphs.items()}, arrays)
 
     def _export(self) -> dict[str, ExportedPart]:
-        def tensors(arrays: dict[str, np.ndarray]) -> dict[str, Tensor]:
-            return {name: torch.from_numpy(array) for name, array in arrays.items()}
-
         word, context = self.network.word, self.network.context
         sentences = np.array([0, 90, 170])
         positions = layout(context.inputs, np.zeros(sentences[-1], np.uint64), sentences, sentences)
         return {
-            "word": ExportedPart(word, tensors(self.featuriser(Words.of(["an", "example", "."]), word.inputs))),
-            "context": ExportedPart(context, {"sums": torch.zeros(sentences[-1], word.width), **tensors(positions)}),
+            "word": ExportedPart(word, as_tensors(self.featuriser(Words.of(["an", "example", "."]), word.inputs))),
+            "context": ExportedPart(context, {"sums": torch.zeros(sentences[-1], word.width), **as_tensors(positions)}),
         }
