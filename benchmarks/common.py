@@ -1,16 +1,22 @@
 """What the benchmarks share: a work folder, the peers' own environment, and tables."""
 
+import argparse
 import json
+import multiprocessing
 import os
+import re
 import subprocess
 import sys
+import time
 import venv
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).parent
 WORK = HERE / ".work"
+RESULTS, MODELS = WORK / "results", WORK / "models"
 ONE_THREAD = os.environ | dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
@@ -37,13 +43,62 @@ def tagwright(*arguments: object) -> str:
 
 def remembered(name: str, measure: Callable[[], Any]) -> Any:
     """A result that is measured once, so that an interrupted benchmark goes on where it stopped."""
-    path = WORK / "results" / f"{name}.json"
+    path = RESULTS / f"{name}.json"
     if not path.exists():
+        result = measure()
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(measure()))
+        path.write_text(json.dumps(result))
+        print(f"Measured {name}", file=sys.stderr, flush=True)
     return json.loads(path.read_text())
 
 
+def run_options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("--only", metavar="PATTERN", help="make the runs whose names match, and write no table")
+    parser.add_argument("--jobs", type=int, default=1, help="how many runs to make at once, each on one thread")
+    parser.add_argument("--device", default="cpu")
+    return parser
+
+
+def all_remembered(runs: dict[str, Callable[[], Any]], options: argparse.Namespace) -> dict[str, Any]:
+    """The results of the runs that `run_options` choose. With --only, the program ends here."""
+    names = [name for name in runs if re.search(options.only or "", name)]
+    os.environ |= ONE_THREAD
+    with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
+        results = dict(zip(names, pool.map(remembered, names, map(runs.get, names)), strict=True))
+    return sys.exit() if options.only else results
+
+
+def timed_training(data: Any, dev: Any, **options: Any) -> tuple[Any, dict[str, Any]]:
+    """A model, and the seconds that it took: the processor's, which other runs do not add to, or the clock's on a GPU."""
+    from tagwright import train
+
+    device = options.get("device", "cpu")
+    clock = time.process_time if device == "cpu" else time.perf_counter
+    start = clock()
+    model = train(data, dev, threads=1, **{"seed": 1} | options)
+    return model, {"seconds": clock() - start, "device": device, "dev": model.info["training"].get("dev_score")}
+
+
+def corpus_file(path: Path) -> Path:
+    """Or its packed copy."""
+    return path if path.exists() else path.with_name(path.name + ".gz")
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in [header, ["---"] * len(header), *rows])
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        print("|", " | ".join(map(str, row)), "|")
+    print(table(header, rows), end="")
+
+
+def write_table(name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table, and put it in place of the one that follows `<!-- name -->` in the manual."""
+    print(text := table(header, rows))
+    for page in (HERE.parent / "docs").glob("*.md"):
+        content = page.read_text(encoding="utf-8")
+        page.write_text(
+            re.sub(rf"(<!-- {name} -->\n\n?)(\|.*\n)*", lambda old: old[1] + text, content), encoding="utf-8"
+        )

@@ -10,8 +10,8 @@ from common import WORK, print_table, remembered
 from crfsuite import crfsuite_f1
 
 import tagwright
-from tagwright.corpus.columns import read_corpus
 from tagwright.corpus.examples import Corpus
+from tagwright.corpus.formats import read_corpus
 
 MULTILINGUAL = "hf://google-bert/bert-base-multilingual-cased"
 ENGLISH, OTHERS = ["conll2003", "ncbi-disease", "wnut17"], ["conll2002-es", "resume-zh"]
@@ -26,7 +26,7 @@ def f1(system: str, folder: Path, size: int | None = None, seed: int = 0) -> flo
     """On the test split. A sample comes with no dev data, as it would for a user who has labelled no more."""
     train, dev, test = (split(folder, name) for name in ("train", "dev", "test"))
     if size:
-        train = Corpus([[sentence] for sentence in random.Random(seed).sample(train.sentences(), size)])
+        train = Corpus.of([[sentence] for sentence in random.Random(seed).sample(train.sentences(), size)])
     if system == "crfsuite":
         return crfsuite_f1(train, test, WORK / f"{folder.name}.crfsuite")
     vectors = MULTILINGUAL if system == "multilingual" else None

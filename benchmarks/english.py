@@ -8,8 +8,8 @@ from pathlib import Path
 from common import print_table
 
 import tagwright
-from tagwright.corpus.columns import read_corpus
 from tagwright.corpus.examples import Corpus
+from tagwright.corpus.formats import read_corpus
 
 TESTS = {
     "WikiGold": "open-ner/wikigold/all.txt",
@@ -29,11 +29,11 @@ def rewritten(corpus: Corpus, spell: Callable[[str], str]) -> Corpus:
                 words=list(map(spell, sentence.words)),
                 chunks=[chunk._replace(label=_WNUT.get(chunk.label, chunk.label)) for chunk in sentence.chunks],
             )
-            for sentence in document
+            for sentence in document.sentences
         ]
         for document in corpus.documents
     ]
-    return Corpus(documents)
+    return Corpus.of(documents)
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ import crf_layer
 from common import HERE, WORK, peer_python, print_table, run_json
 from crfsuite import crfsuite_f1
 
-from tagwright.corpus.columns import read_corpus
+from tagwright.corpus.formats import read_corpus
 
 # An untrained pipeline runs as fast as a trained one.
 MAKE_SPACY = """

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from common import print_table
 
-from tagwright.corpus.columns import read_corpus
+from tagwright.corpus.formats import read_corpus
 from tagwright.metrics.scores import Counts
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -7,13 +8,14 @@ import pytest
 from hypothesis import settings
 
 import tagwright
-from tagwright.corpus.columns import read_corpus
 from tagwright.corpus.examples import Corpus
+from tagwright.corpus.formats import read_corpus
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
 
 ORDERS = Path(__file__).parent.parent / "examples" / "orders.conll"
+REVIEWS = ORDERS.with_name("reviews.csv")
 TEXT = "Please send three paper cups to Cape Town by Friday."
 
 
@@ -21,7 +23,7 @@ TEXT = "Please send three paper cups to Cape Town by Friday."
 def orders():
     """The example corpus, in documents of five sentences."""
     sentences = read_corpus(ORDERS).sentences()
-    return Corpus([sentences[start : start + 5] for start in range(0, len(sentences), 5)])
+    return Corpus.of([sentences[start : start + 5] for start in range(0, len(sentences), 5)])
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +48,69 @@ def model_folder(orders, vector_file, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tagger(model_folder):
     return tagwright.load(model_folder)
+
+
+@pytest.fixture(scope="session")
+def classifier_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained") / "reviews"
+    tagwright.train(REVIEWS, vectors="none", epochs=20, threads=1, output=folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def classifier(classifier_folder):
+    return tagwright.load(classifier_folder)
+
+
+@pytest.fixture(scope="session")
+def pairs():
+    """The second text names the same thing as the first, or another."""
+    choose, things = random.Random(0), ["mugs", "lamps", "chairs", "boxes", "plates", "ropes"]
+    named = [(choose.choice(things), choose.choice(things), choose.random() < 0.5) for _ in range(90)]
+    named = [(first, first if is_same else second) for first, second, is_same in named]
+    return [(f"We sent the {a} today", f"The {b} came", "same" if a == b else "other") for a, b in named]
+
+
+@pytest.fixture(scope="session")
+def pair_classifier(pairs):
+    return tagwright.train(pairs, vectors="none", epochs=20, threads=1)
+
+
+@pytest.fixture(scope="session")
+def topic_classifier():
+    """With several labels to a text."""
+    choose, topics = random.Random(0), {"soup": "food", "tea": "drink", "rain": "weather"}
+    chosen = [choose.sample(sorted(topics), choose.randint(1, 2)) for _ in range(90)]
+    examples = [("about " + " and ".join(words), [topics[word] for word in words]) for words in chosen]
+    return tagwright.train(examples, preset="nbsvm")
+
+
+@pytest.fixture(scope="session")
+def roles_file(tmp_path_factory):
+    choose, lines = random.Random(0), []
+    for _ in range(60):
+        who, other = choose.sample(["clerks", "pilots", "cooks", "farmers"], 2)
+        verb, thing = choose.choice(["sent", "sold", "packed"]), choose.choice(["mugs", "ropes", "lamps"])
+        lines += [f"{who} - (ARG0*) *", f"{verb} {verb} (V*) *", "the - (ARG1* *", f"{thing} - *) *", "and - * *"]
+        lines += [f"{other} - * (ARG0*)", "left leave * (V*)", ". - * *", ""]
+    path = tmp_path_factory.mktemp("roles") / "roles.conll"
+    path.write_text("\n".join(lines))
+    return path
+
+
+@pytest.fixture(scope="session")
+def labeller(roles_file):
+    return tagwright.train(roles_file, vectors="none", epochs=15, threads=1, settings={"state_width": 24})
+
+
+@pytest.fixture(params=["tagger", "labeller", "classifier", "topic_classifier", "pair_classifier"])
+def any_model(request):
+    return request.getfixturevalue(request.param)
+
+
+def inputs_for(model):
+    texts = [TEXT, "", "cooks sold the mugs and pilots left.", "😀 Zoë\u2019s soup and tea was great. Lima, 東京!", " "]
+    return list(zip(texts, texts[::-1], strict=True)) if model.task == "pair" else texts
 
 
 @pytest.fixture

@@ -1,13 +1,17 @@
 import json
+import os
+import pty
+import select
 import subprocess
 import sys
 
 import pytest
 from conftest import ORDERS, TEXT, run
 
+import tagwright
 from tagwright.cli.terminal import coloured
-from tagwright.cli.writers import Html
-from tagwright.runtime.results import Span, record_of
+from tagwright.runtime.markup import as_html, lines_of
+from tagwright.runtime.results import Span
 
 
 def records(result):
@@ -19,14 +23,20 @@ def test_default_training_on_200_sentences_fits_them_and_lands_in_results(tmp_pa
     result = run("train", ORDERS, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (0, ""), result.stderr
     (folder,) = (tmp_path / "results" / "fast").iterdir()
-    assert sorted(path.name for path in folder.iterdir()) == ["log", "model", "predictions.conll", "results.txt"]
+    assert sorted(path.name for path in folder.iterdir()) == [
+        "log",
+        "model",
+        "predictions.conll",
+        "results.txt",
+        "training.png",
+    ]
     scores = json.loads(run("evaluate", folder, ORDERS, "--json").stdout)
     assert min(scores[name] for name in ("precision", "recall", "f1", "accuracy")) > 0.98
 
 
 def test_predict_writes_one_record_a_line_in_order(model_folder, tagger, write):
     lines = [TEXT, "", "Lima\u2028wants 5 mugs 😀"]
-    expected = [record_of(line, tagger.predict(line)) for line in lines]
+    expected = [tagger.record(line, tagger.predict(line)) for line in lines]
     assert records(run("predict", "-m", model_folder, stdin="\n".join(lines))) == expected
     path = write("\ufeff" + "\r\n".join(lines) + "\r\n")
     assert records(run("predict", "-m", model_folder, path, path, "--threads", 2)) == expected * 2
@@ -63,14 +73,59 @@ def test_predicting_never_imports_pytorch(model_folder):
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
-def test_users_text_stays_text(tagger):
+def test_users_text_stays_text():
     text = "<script>\x1b[2J"
-    assert "<script>" not in Html(tagger).record(text * 2, [Span(0, 8, "CITY", 1, "<script>")])
-    assert "\x1b[2J" not in coloured(text * 2, [Span(0, 12, text, 1, text)], [text])
+    lines = lines_of([text * 2], [Span(0, 12, text, 1, text)], [text])
+    assert "<script>" not in as_html(lines)
+    assert "\x1b[2J" not in coloured(lines)
 
 
-def test_info(model_folder):
-    assert "CITY DATE PRODUCT QUANTITY" in run("info", model_folder).stdout
+def test_info_shows_the_architecture_and_its_parameters(model_folder, tagger):
+    lines = [line.split() for line in run("info", model_folder).stdout.splitlines()]
+    assert ["labels:", "CITY", "DATE", "PRODUCT", "QUANTITY"] in lines
+    assert ["encoders", "window"] in lines
+    assert ["word.places", f"{64 * 480 + 480:,}"] in lines
+    assert sum(tagger.info["parameter_counts"].values()) == tagger.info["parameters"]
+
+
+def test_options_override_a_config_file_which_overrides_its_preset(write, tmp_path):
+    config = write('preset = "lample"\nencoder = "rnn"\nstate_width = 9\nepochs = 1\n[dropout]\ninputs = 0\n', "c.toml")
+    options = ["--config", config, "--encoder", "gru", "--direction", "forward", "--set", "window_width=7"]
+    assert run("train", ORDERS, "--vectors", "none", *options, "-o", tmp_path / "m").returncode == 0
+    info = json.loads(run("info", tmp_path / "m", "--json").stdout)
+    chosen = {"characters": "lstm", "encoders": ["gru"], "direction": "forward", "state_width": 9, "window_width": 7}
+    assert info["architecture"].items() >= chosen.items()
+    assert info["training"]["epochs"] == 1
+
+
+def test_the_shell_colours_spans_and_recalls_lines(model_folder):
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "tagwright", "shell", "-m", model_folder]
+    with subprocess.Popen(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm"}
+    ) as shell:
+
+        def typed(keys):
+            os.write(ours, keys)
+            shown = b""
+            while not shown.endswith(b"> ") or (keys and b"CITY" not in shown):
+                assert select.select([ours], [], [], 120)[0], shown
+                shown += os.read(ours, 4096)
+            return shown
+
+        typed(b"")
+        assert b"\x1b[1mLima\x1b[22m CITY " in typed(b"Send mugs to Lima\n")
+        assert b"\x1b[1mOslo\x1b[22m CITY " in typed(b"\x1b[A" + b"\x7f" * 4 + b"Oslo\n")
+        os.write(ours, b"\x04")
+    assert shell.returncode == 0
+
+
+def test_conllu_keeps_its_columns_and_rows(write, tmp_path):
+    rows = ["# sent_id = 1", "1-2\tit's" + "\t_" * 8, "1\tit\tit\t{}" + "\t_" * 6, "2\t's\tbe\t{}" + "\t_" * 6, "", ""]
+    gold = "\n".join(rows).format("PRON", "AUX")
+    tagwright.train(write(gold, "gold.conllu"), vectors="none", epochs=30).save(tmp_path / "m")
+    blank = write("\n".join(rows).format("_", "_"), "blank.conllu")
+    assert run("predict", "-m", tmp_path / "m", blank, "--to", "conllu").stdout == gold
 
 
 @pytest.mark.parametrize(

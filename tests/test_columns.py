@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
 from tagwright.chain.schemes import Scheme
-from tagwright.corpus.columns import read_corpus
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.roles import is_column_file
-from tagwright.corpus.table import parse_table
+from tagwright.corpus.data import as_corpus
+from tagwright.corpus.formats import read_corpus
+from tagwright.corpus.formats.table import parse_table
+from tagwright.corpus.formats.table_roles import is_column_file
 
 CLEAN = "Zoë B-PER\nsaw O\nNew B-LOC\nYork I-LOC\n\nYes O\n"
 EXPECTED = [(["Zoë", "saw", "New", "York"], [(0, 1, "PER"), (2, 4, "LOC")]), (["Yes"], [])]
@@ -82,7 +82,7 @@ def test_document_marks(write, mark):
 
 
 def test_without_marks_each_sentence_is_a_document(write):
-    assert [len(document) for document in read_corpus(write(CLEAN)).documents] == [1, 1]
+    assert [len(document.sentences) for document in read_corpus(write(CLEAN)).documents] == [1, 1]
 
 
 def test_conllu_ranges_and_empty_nodes_are_not_tagged_but_are_kept(write):
@@ -142,9 +142,9 @@ def test_unreadable_files(write, tmp_path):
 
 def test_examples_in_memory_are_checked():
     with pytest.raises(TypeError, match="example 1 must be a pair"):
-        Corpus.of([("ab", "OO")])
+        as_corpus([(["a", "b"], [1, 2])])
     with pytest.raises(TagwrightError, match="example 2 has 2 words but 1 tags"):
-        Corpus.of([(["a"], ["O"]), (["a", "b"], ["O"])])
+        as_corpus([(["a"], ["O"]), (["a", "b"], ["O"])])
 
 
 @pytest.mark.parametrize(

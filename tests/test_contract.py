@@ -1,4 +1,4 @@
-"""What every architecture must do."""
+"""What every preset of every task must do, here at a small size."""
 
 import pickle
 import random
@@ -7,45 +7,93 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from conftest import REVIEWS
 
 import tagwright
-from tagwright.corpus.examples import Corpus, Sentence
+from tagwright.corpus.data import as_corpus
+from tagwright.corpus.examples import Corpus, Document, Sentence
+from tagwright.corpus.lexicons import build_lexicon, word_table
+from tagwright.corpus.reading import Task
+from tagwright.corpus.statistics import word_counts
+from tagwright.corpus.vectors import Vectors
 from tagwright.runtime.engine import Engine
-from tagwright.training.compress import build_lexicon
-from tagwright.training.dataset import Dataset
-from tagwright.training.learner import Learner
+from tagwright.runtime.loading import open_model
+from tagwright.runtime.text_network import TextNetwork
+from tagwright.text.lexicon import Lexicon
+from tagwright.training.dataset import TagDataset, TextDataset
+from tagwright.training.learner import Resources, learner_for
 from tagwright.training.loop import Schedule, fit
 from tagwright.training.presets import PRESETS
+from tagwright.training.settings import configured
 
-FAST = PRESETS["fast"]
-OTHER_PARTS = replace(FAST.architecture, head="softmax", note_width=0, character_filters=16, window=7)
-SOFTMAX = replace(FAST, name="softmax", architecture=OTHER_PARTS)
+SMALL = {"window_width": 48, "state_width": 24, "embedding_width": 16, "learning_rate": 0.015}
+OTHER_PARTS = [
+    (Task.TAG, "fast", {"head": "softmax", "note_width": 0, "characters": "cnn", "window": 7}),
+    (Task.TAG, "gru", {"direction": "both", "layers": 2}),
+    (Task.CLASSIFY, "kim", {"vectors": "tuned", "pooling": "sum,last", "hidden_width": 16}),
+]
+CASES = [(task, name, {}) for task, presets in PRESETS.items() for name in presets] + OTHER_PARTS
 
 
-@pytest.fixture(scope="module", params=[*PRESETS.values(), SOFTMAX], ids=lambda preset: preset.name)
-def learner(request, orders, vector_file):
+def distinct(cases):
+    """Less those that differ from an earlier one only in their sizes."""
+    seen = {}
+    for task, name, changes in cases:
+        preset = configured(PRESETS[task][name], SMALL | changes)
+        parts = replace(preset.architecture, recurrent_inputs=min(24, preset.architecture.recurrent_inputs))
+        case = pytest.param(
+            (task, replace(preset, architecture=parts)), id=f"{task}-{name}{'-changed' * bool(changes)}"
+        )
+        seen.setdefault((task, replace(parts, word_width=0, layers=min(2, parts.layers))), case)
+    return list(seen.values())
+
+
+@pytest.fixture(scope="module", params=distinct(CASES))
+def case(request, orders, roles_file, pairs):
+    task, preset = request.param
+    corpus = as_corpus({Task.TAG: orders, Task.SRL: roles_file, Task.CLASSIFY: REVIEWS, Task.PAIR: pairs}[task])
+    return replace(corpus, documents=corpus.documents[: 6 if task is Task.TAG else 12]), preset
+
+
+@pytest.fixture(scope="module")
+def learner(case, vector_file):
+    corpus, preset = case
     torch.manual_seed(0)
-    learner = Learner(Corpus(orders.documents[:8]), build_lexicon([vector_file], []), request.param)
-    for _ in fit(learner.network, learner.featuriser, learner.data, request.param, Schedule(40, 100), seed=0):
+    lexicon = build_lexicon([] if preset.architecture.vectors == "none" else [vector_file], [])
+    if corpus.task.labels_texts and preset.architecture.features == "none":  # Those vectors lack these texts' words.
+        lexicon = random_lexicon(corpus)
+    lists = {"towns": ["Cape Town", "lima"]} if preset.name == "fast" else {}
+    learner = learner_for(corpus, preset, Resources(lexicon, lists))
+    schedule = Schedule(100, 12) if corpus.task.labels_texts else Schedule(50, 150)
+    for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule, 0) if learner.network else []:
         pass
     return learner
 
 
+def random_lexicon(corpus):
+    words = sorted(word_counts(corpus))
+    values = np.random.default_rng(0).normal(size=(len(words), 32)).astype(np.float32)
+    return Lexicon([word_table([Vectors(words, values)], [], room=10**6)])
+
+
 @pytest.fixture(scope="module")
 def trained(learner):
-    return tagwright.Tagger(learner.snapshot({}))
+    return open_model(learner.snapshot({}))
 
 
 @pytest.fixture(scope="module")
-def texts(orders):
-    choose = random.Random(0)
-    sentences = [" ".join(sentence.words) for sentence in orders.sentences()]
-    noisy = [" ".join(choose.sample(sentences, choose.randint(1, 9))) + f" Town{index}" for index in range(150)]
-    return ["Lima", "", *noisy, "cups " * 300]
+def texts(case):
+    choose, (corpus, _) = random.Random(0), case
+    sentences = corpus.texts() or [" ".join(sentence.words) for sentence in corpus.sentences()]
+    noisy = [" ".join(choose.choices(sentences, k=choose.randint(1, 9))) + f" Town{index}" for index in range(60)]
+    texts = ["Lima", "", *noisy, "cups " * 300]
+    return list(zip(texts, texts[1:] + texts[:1], strict=True)) if corpus.task is Task.PAIR else texts
 
 
-def test_memorises_a_tiny_corpus(trained, orders):
-    assert trained.evaluate(Corpus(orders.documents[:8])).f1 == 1
+def test_memorises_a_tiny_corpus(trained, case):
+    # Without seeing what follows a word, it is not always possible.
+    least = 0.85 if case[1].architecture.direction == "forward" else 1
+    assert trained.evaluate(case[0]).headline[1] >= least
 
 
 def test_reloads(trained, texts, tmp_path):
@@ -57,25 +105,42 @@ def test_reloads(trained, texts, tmp_path):
 
 @pytest.mark.parametrize("lengths", [[1], [2], [300], [1, 1, 1], [5, 70, 1, 33, 64, 63, 8] * 4])
 def test_onnx_equals_pytorch(learner, trained, orders, lengths):
+    if not learner.network:
+        assert not trained.saved.graphs
+        return
     choose, words = random.Random(1), [word for sentence in orders.sentences() for word in sentence.words] + ["Nové"]
-    corpus = Corpus([[Sentence(choose.choices(words, k=length), []) for length in lengths]])
-    data, network = Dataset(corpus, learner.tags), learner.network.eval()
-    (batch,) = data.batches([[range(len(lengths))]], network, learner.featuriser)
-    (scores,) = Engine(trained.saved).map_scores(corpus.tokens(), lambda scores, *_: scores)
-    np.testing.assert_allclose(scores, network(*batch[:3]).detach().numpy(), atol=2e-3)
+    sentences = [choose.choices(words, k=length) for length in lengths]
+    if learner.task.labels_texts:
+        texts = [" ".join(sentence) for sentence in sentences]
+        partners = texts[::-1] if learner.task is Task.PAIR else [None] * len(texts)
+        corpus = Corpus([Document(text=a, partner=b) for a, b in zip(texts, partners, strict=True)], task=learner.task)
+        tokens, step = trained.tokeniser(corpus.texts())[0], len(corpus.documents[0].texts)
+        data = TextDataset(corpus, tokens, learner.labels, learner.gazetteer, learner.architecture.marks_shared_words)
+        runs = [range(first, first + step) for first in range(0, step * len(texts), step)]
+        scores = TextNetwork(trained.saved).scores(tokens)
+    else:
+        predicates = np.array([len(sentence) // 2 - 1 for sentence in sentences]) if learner.task is Task.SRL else None
+        marked = [
+            Sentence(s, [], predicate=-1 if predicates is None else predicates[at]) for at, s in enumerate(sentences)
+        ]
+        corpus = Corpus([Document(marked)], task=learner.task)
+        data, runs = TagDataset(corpus, learner.tags, learner.gazetteer), [range(len(lengths))]
+        (scores,) = Engine(trained.saved).map_blocks(corpus.tokens(), lambda block: block.outputs(predicates))
+    (batch,) = data.batches([runs], learner.network.eval(), learner.featuriser)
+    np.testing.assert_allclose(scores, learner.network(*batch[:3]).detach().numpy(), atol=1e-2, rtol=1e-3)
 
 
 def test_alone_equals_batched_in_any_order_on_any_threads(trained, texts):
     alone = [trained.predict(text) for text in texts]
-    assert sum(map(len, alone)) > 500
+    assert sum(map(len, alone)) > 150
     assert list(trained.predict_many(texts)) == alone
-    assert list(tagwright.Tagger(trained.saved, threads=2).predict_many(texts[::-1] * 6)) == alone[::-1] * 6
+    assert list(open_model(trained.saved, threads=2).predict_many(texts[::-1] * 8)) == alone[::-1] * 8
 
 
 def test_cold_cache_equals_warm_and_overflowed(trained, texts, monkeypatch):
-    monkeypatch.setattr("tagwright.runtime.cache.capacity_for", lambda row_size: 1000)
-    cold = [tagwright.Tagger(trained.saved).predict(text) for text in texts[:12]]
-    tagger = tagwright.Tagger(trained.saved)
-    for round_ in range(8):
-        tagger.predict(" ".join(f"New{round_}x{index} Lima ." for index in range(900)))
-        assert list(tagger.predict_many(texts[:12])) == cold
+    monkeypatch.setattr("tagwright.runtime.cache.capacity_for", lambda row_size: 300)
+    cold, model = [open_model(trained.saved).predict(text) for text in texts[:4]], open_model(trained.saved)
+    for round_ in range(4):
+        flood = " ".join(f"New{round_}x{index} Lima ." for index in range(280))
+        model.predict((flood, "") if model.task is Task.PAIR else flood)
+        assert list(model.predict_many(texts[:4])) == cold

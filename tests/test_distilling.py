@@ -9,11 +9,11 @@ import tagwright
 from tagwright import Span, TagwrightError
 from tagwright.chain.schemes import Chunk, Scheme
 from tagwright.chain.tagset import TagSet
-from tagwright.corpus.examples import Corpus, Sentence
-from tagwright.corpus.offsets import Mark, sentences_of
+from tagwright.corpus.examples import Corpus, Mark, Sentence
+from tagwright.corpus.offsets import sentences_of
 from tagwright.text.tokeniser import Tokeniser
-from tagwright.training.dataset import _supervision
 from tagwright.training.distilling import mixed
+from tagwright.training.supervision import supervision
 from tagwright.training.teachers import Committee, label_texts, load_teacher
 
 
@@ -94,9 +94,9 @@ def test_doubted_and_misaligned_spans_become_unknown_and_never_outside():
 
 
 def test_gold_data_does_not_deny_a_label_that_only_the_teacher_has():
-    taught, gold = (Corpus([[Sentence(["a", "b"], [Chunk(0, 1, label)])]]) for label in "XY")
+    taught, gold = (Corpus.of([[Sentence(["a", "b"], [Chunk(0, 1, label)])]]) for label in "XY")
     tags = TagSet(["X", "Y"])
-    rules, allowed = _supervision(mixed(taught, gold).sentences(), tags)
+    rules, allowed = supervision(mixed(taught, gold).sentences(), tags)
     choices = [{tags.names[tag][-1] for tag in allowed[rule].nonzero()[0]} for rule in rules]
     assert choices == [{"X"}, {"O", "Y"}, {"Y"}, {"O", "X"}]
 

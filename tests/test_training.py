@@ -9,13 +9,13 @@ import tagwright
 from tagwright import TagwrightError
 from tagwright.chain.schemes import Chunk
 from tagwright.chain.tagset import TagSet
-from tagwright.corpus.examples import Corpus, Sentence
+from tagwright.corpus.examples import Corpus, Document, Sentence
 from tagwright.metrics.files import score_file
 from tagwright.text.tokens import MAX_SENTENCE
 from tagwright.training import run
-from tagwright.training.dataset import _supervision
 from tagwright.training.reports import dated_run
 from tagwright.training.split import hold_out
+from tagwright.training.supervision import supervision
 
 
 def test_the_same_seed_gives_the_same_model_and_leaves_the_callers_random_state(orders):
@@ -37,7 +37,12 @@ def test_plain_tags_from_a_few_examples_in_memory(tmp_path, monkeypatch):
 
 def test_a_run_leaves_reports_beside_the_model(model_folder, tagger):
     reports = model_folder.with_name("orders.run")
-    assert sorted(path.name for path in reports.iterdir()) == ["log", "predictions.conll", "results.txt"]
+    assert sorted(path.name for path in reports.iterdir()) == [
+        "log",
+        "predictions.conll",
+        "results.txt",
+        "training.png",
+    ]
     assert "gold \\ predicted" in (reports / "log").read_text()
     assert [line[:3] for line in (reports / "results.txt").read_text().splitlines()[:3]] == ["x :", "y*:", "y':"]
     assert score_file(reports / "predictions.conll", tagwright.Reading()).f1 == tagger.info["training"]["dev_score"]
@@ -96,7 +101,7 @@ def test_the_best_epoch_is_kept_when_training_goes_wrong(orders, monkeypatch, va
 
 
 def test_the_dev_split_keeps_documents_whole_and_every_label_in_training(orders):
-    rare = [[Sentence(["x"], [Chunk(0, 1, f"RARE{index}")])] for index in range(30)]
+    rare = [Document([Sentence(["x"], [Chunk(0, 1, f"RARE{index}")])]) for index in range(30)]
     corpus = Corpus([*orders.documents, *rare])
     train, dev = hold_out(corpus, seed=0)
     assert train.label_counts().keys() == corpus.label_counts().keys()
@@ -105,13 +110,13 @@ def test_the_dev_split_keeps_documents_whole_and_every_label_in_training(orders)
 
 
 def test_one_long_document_is_split_too(orders):
-    train, dev = hold_out(Corpus([orders.sentences()]), seed=0)
+    train, dev = hold_out(Corpus.of([orders.sentences()]), seed=0)
     assert (len(train.sentences()), len(dev.sentences())) == (180, 20)
 
 
 def test_a_chunk_across_the_sentence_limit_stays_legal():
     tags = TagSet(["X"])
-    rules, _ = _supervision([Sentence(["a"] * 1200, [Chunk(990, 1010, "X")])], tags)
+    rules, _ = supervision([Sentence(["a"] * 1200, [Chunk(990, 1010, "X")])], tags)
     assert tags.closes[rules[MAX_SENTENCE - 1]]
     assert tags.opens[rules[MAX_SENTENCE]]
     assert (tags.label_of[rules[990:1010]] == 0).all()
@@ -120,10 +125,20 @@ def test_a_chunk_across_the_sentence_limit_stays_legal():
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        (ORDERS, {"preset": "quick"}, "choose from fast"),
+        (ORDERS, {"preset": "quick"}, "choose from accurate, bag"),
         (ORDERS, {"epochs": 0}, "epochs must be"),
         (ORDERS, {"vectors": "absent.txt"}, "absent.txt: there is no such file"),
         (ORDERS, {"dev": [(["a"], ["NOUN"])]}, "only one of the training and dev data marks spans"),
+        (ORDERS, {"preset": "kim"}, "no preset 'kim' for tagged words"),
+        (ORDERS, {"task": "pair"}, "where labelled pairs of texts are needed"),
+        (ORDERS, {"settings": {"state_widht": 3}}, "did you mean state_width"),
+        (ORDERS, {"settings": {"encoder": "transformer"}}, "encoders cannot be 'transformer'"),
+        (ORDERS, {"settings": {"dropout": {"inputs": 1}}}, "dropout.inputs cannot be 1"),
+        (ORDERS, {"settings": {"window": 4}}, "odd number"),
+        (ORDERS, {"vectors": "none", "settings": {"features": "none"}}, "sees nothing of a word"),
+        (ORDERS, {"start_from": "built-in", "preset": "fast"}, "keeps the model's preset"),
+        ([("a", "x"), ("b", "x")], {}, "every text has the label 'x'"),
+        ([("a " * 1_000_001, "x"), ("b", "y")], {}, "example 1: a text of 2,000,002 characters"),
         ([(["a"], ["O"])], {}, "nothing to learn"),
         ([], {}, "no examples"),
     ],

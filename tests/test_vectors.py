@@ -7,10 +7,10 @@ import pytest
 import safetensors.numpy
 
 from tagwright import TagwrightError
+from tagwright.corpus.lexicons import build_lexicon, word_table
 from tagwright.corpus.vectors import Vectors, read_vectors
 from tagwright.text.lexicon import Lexicon
 from tagwright.text.words import Words
-from tagwright.training.compress import build_lexicon, word_table
 
 WORDS = ["the", "café", "1"]
 VALUES = np.array([[1, -2.5, 3e-3], [4, 5, 6], [0.1, 0.2, 10]], np.float32)

@@ -16,12 +16,12 @@ from variants import with_variants
 import tagwright
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.hub import read_piece_vectors
+from tagwright.corpus.lexicons import piece_table, word_table
 from tagwright.corpus.vectors import read_vectors
 from tagwright.nn.architecture import Dropout
 from tagwright.text.lexicon import Lexicon
-from tagwright.training.compress import piece_table, word_table
 from tagwright.training.distilling import teacher_documents
-from tagwright.training.presets import PRESETS
+from tagwright.training.presets import preset_named
 from tagwright.training.teachers import label_texts, load_teacher
 
 TEACHER = "hf://dslim/bert-base-NER"
@@ -31,7 +31,9 @@ WORD_TABLE_BYTES, WORD_WIDTH, PIECE_WIDTH = 21_000_000, 192, 128
 LISTINGS = 2000
 EPOCHS = 9
 # So much data needs less dropout than a user's corpus does.
-PRESET = replace(PRESETS["fast"], batch_words=1500, dropout=Dropout(inputs=0.15, word=0.05, tokens=0.05, outputs=0.1))
+PRESET = replace(
+    preset_named("fast"), batch_size=1500, dropout=Dropout(inputs=0.15, word=0.05, tokens=0.05, outputs=0.1)
+)
 
 
 def teacher_labelled(data: Path, work: Path) -> list[corpora.Document]:
@@ -70,8 +72,8 @@ def main() -> None:
     random.Random(0).shuffle(documents)
     dev, train = documents[: len(documents) // 100], documents[len(documents) // 100 :]
     tagwright.train(
-        Corpus(list(with_variants(train))),
-        Corpus(dev),
+        Corpus.of(with_variants(train)),
+        Corpus.of(dev),
         preset=PRESET,
         vectors=lexicon_for(documents, options.data, options.vectors),
         epochs=EPOCHS,

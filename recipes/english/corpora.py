@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tagwright.chain.schemes import Chunk
-from tagwright.corpus.columns import read_corpus
 from tagwright.corpus.examples import Sentence
+from tagwright.corpus.formats import read_corpus
 
 Document = list[Sentence]
 UNKNOWN = "?"
@@ -76,7 +76,10 @@ def with_whole_hyphens(sentence: Sentence) -> Sentence:
 def uner(folder: Path) -> list[Document]:
     """The training split only. OTH, its label for other names, was not applied throughout."""
     return [
-        [replace(relabelled(s, lambda _, label: label.replace("OTH", "MISC")), unmarked=["MISC"]) for s in document]
+        [
+            replace(relabelled(s, lambda _, label: label.replace("OTH", "MISC")), unmarked=["MISC"])
+            for s in document.sentences
+        ]
         for document in read_corpus(folder / "uner-en-ewt" / "train.2022-12.iob2").documents
     ]
 

@@ -1,30 +1,46 @@
 """The commands, and how their failures reach the user."""
 
 import os
+import signal
 import sys
 
 import typer
 
 from tagwright import __version__
-from tagwright.cli import inspect, predict, train
+from tagwright.cli import data, deploy, inspect, predict, shell, train
+from tagwright.cli.options import ungrouped
 from tagwright.cli.terminal import printable
 from tagwright.errors import TagwrightError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (train.train, train.distill, predict.predict, inspect.evaluate, inspect.score, inspect.info):
-    app.command()(command)
+for command in (
+    train.train,
+    predict.predict,
+    shell.shell,
+    inspect.evaluate,
+    inspect.score,
+    inspect.info,
+    data.check,
+    data.convert,
+    train.distill,
+    train.pretrain,
+    deploy.serve,
+    deploy.push,
+):
+    app.command()(ungrouped(command))
 
 
 @app.callback(invoke_without_command=True)
 def _overview(
     context: typer.Context, version: bool = typer.Option(False, "--version", help="Show the version.")
 ) -> None:
-    """Train sequence taggers on a CPU, and run them fast."""
+    """Train taggers and text classifiers on a CPU, and run them fast."""
     if context.invoked_subcommand is None:
         print(f"tagwright {__version__}" if version else context.get_help())
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that unfinished files are removed.
     try:
         status = app(prog_name="tagwright", standalone_mode=False)
         sys.stdout.flush()

@@ -1,16 +1,127 @@
-"""Options that several commands share."""
+"""Options that several commands share, singly and in groups."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Annotated, Any, get_args
 
-from typer import Option
+from typer import Argument, Option
 
 from tagwright.chain.schemes import Scheme
+from tagwright.corpus.reading import Reading, Task
+from tagwright.errors import TagwrightError
 
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not UTF-8.", metavar="NAME")]
 TokenColumn = Annotated[int | None, Option(help="The column with the words, from 1.", metavar="N")]
-TagColumn = Annotated[int | None, Option(help="The column with the tags, from 1.", metavar="N")]
-TagScheme = Annotated[
-    Scheme | None, Option(help="How the tags are written, if that is not recognised.", case_sensitive=False)
-]
+TagColumn = Annotated[int | None, Option(help="The column with the gold tags, from 1.", metavar="N")]
+TagScheme = Annotated[Scheme | None, Option(help="How the tags are written.", case_sensitive=False)]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Threads = Annotated[int, Option(help="How many threads tag.", metavar="N")]
+Threads = Annotated[int, Option(help="How many threads predict.", metavar="N")]
+ModelArgument = Annotated[str, Argument(metavar="MODEL", help="A model's folder, hf://org/name, or built-in.")]
+ModelOption = Annotated[
+    str | None, Option("--model", "-m", metavar="MODEL", help="A folder or hf://org/name. Default: the built-in one.")
+]
+Explain = Annotated[bool, Option("--explain", help="Show the n-grams that drove a classifier's decision.")]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Marks a parameter that stands for all the options of `build`, and receives what that returns."""
+
+    build: Callable[..., object]
+
+
+def ungrouped(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer must see it, with each group's options in its signature."""
+    groups, parameters = {}, list[inspect.Parameter]()
+    for name, parameter in inspect.signature(command).parameters.items():
+        if isinstance(group := (get_args(parameter.annotation) or [None])[-1], Group):
+            groups[name] = group.build, inspect.signature(group.build).parameters
+        parameters += groups[name][1].values() if name in groups else [parameter]
+
+    @wraps(command)
+    def call(**given: Any) -> None:
+        built = {name: build(**{key: given.pop(key) for key in keys}) for name, (build, keys) in groups.items()}
+        command(**given, **built)
+
+    call.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])  # type: ignore[attr-defined]
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return call
+
+
+def _reading(
+    task: Annotated[Task | None, Option(help="What the data is for, if that is not recognised.")] = None,
+    format: Annotated[str | None, Option(help="The data's format, if that is not recognised.", metavar="NAME")] = None,
+    encoding: Encoding = None,
+    token_column: TokenColumn = None,
+    tag_column: TagColumn = None,
+    scheme: TagScheme = None,
+    text_column: Annotated[
+        list[str] | None, Option(help="Its name or number. Twice for pairs.", metavar="NAME")
+    ] = None,
+    label_column: Annotated[
+        list[str] | None, Option(help="Its name or number. If repeated, each holds 1 or 0.", metavar="NAME")
+    ] = None,
+    label_names: Annotated[
+        str | None, Option(help="For labels that are numbers: O,B-PER,I-PER or 12=LOC,13=PER.", metavar="LIST")
+    ] = None,
+) -> Reading:
+    names = label_names.split(",") if label_names else []
+    return Reading(
+        encoding, token_column, tag_column, scheme, format, task, text_column or (), label_column or (), names
+    )
+
+
+def _loading(
+    min_score: Annotated[float, Option(help="Leave out what scores less.", metavar="0..1")] = 0,
+    rules: Annotated[
+        str | None, Option(help="Lines of a phrase, a tab, and LABEL, !LABEL or O.", metavar="FILE")
+    ] = None,
+    revision: Annotated[
+        str | None, Option(help="A branch, tag or commit of a model on the Hub.", metavar="NAME")
+    ] = None,
+) -> dict[str, Any]:
+    return {"min_score": min_score, "rules": rules, "revision": revision}
+
+
+def _running(
+    epochs: Annotated[int | None, Option(metavar="N", help="Default: fitted to the amount of data.")] = None,
+    seed: Annotated[int, Option(metavar="N")] = 0,
+    threads: Annotated[int | None, Option(metavar="N", help="Default: the cores, up to 4.")] = None,
+    device: Annotated[str, Option(metavar="cpu|cuda")] = "cpu",
+) -> dict[str, Any]:
+    return {"epochs": epochs, "seed": seed, "threads": threads, "device": device}
+
+
+def _design(
+    preset: Annotated[str | None, Option(metavar="NAME", help="Default: fast. Also accurate, lample, kim...")] = None,
+    vectors: Annotated[
+        list[str] | None,
+        Option(
+            metavar="SOURCE", help="A vector file, hf://org/model, or none. Repeatable. Default: the built-in ones."
+        ),
+    ] = None,
+    gazetteer: Annotated[list[str] | None, Option(metavar="FILE", help="Known names, one a line. Repeatable.")] = None,
+    characters: Annotated[str | None, Option(metavar="none|cnn|lstm")] = None,
+    encoder: Annotated[str | None, Option(metavar="linear|window|sentence|rnn|gru|lstm")] = None,
+    direction: Annotated[str | None, Option(metavar="forward|both")] = None,
+    head: Annotated[str | None, Option(metavar="crf|softmax")] = None,
+    changes: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Any setting, such as state_width=128. Repeatable."),
+    ] = None,
+    config: Annotated[str | None, Option(metavar="FILE", help="Settings in TOML. Options override them.")] = None,
+) -> dict[str, Any]:
+    if odd := [change for change in changes or [] if "=" not in change]:
+        raise TagwrightError(f"--set takes NAME=VALUE, not {odd[0]!r}")
+    named = {"characters": characters, "encoders": encoder, "direction": direction, "head": head}
+    settings = {name: value for name, value in named.items() if value}
+    settings |= {name.strip(): value.strip() for name, _, value in (change.partition("=") for change in changes or [])}
+    return {"preset": preset, "vectors": vectors, "gazetteers": gazetteer or (), "settings": settings, "config": config}
+
+
+ReadingOptions = Annotated[Reading, Group(_reading)]
+LoadingOptions = Annotated[dict[str, Any], Group(_loading)]
+RunningOptions = Annotated[dict[str, Any], Group(_running)]
+DesignOptions = Annotated[dict[str, Any], Group(_design)]

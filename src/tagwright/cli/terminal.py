@@ -2,12 +2,13 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tagwright.runtime.results import Span
+    from tagwright.corpus.notes import Notes
+    from tagwright.runtime.markup import Line, Piece
 
 _ESCAPES = {code: repr(chr(code))[1:-1] for code in [*range(0x20), *range(0x7F, 0xA0)] if chr(code) != "\t"}
 _COLOURS = (36, 33, 35, 32, 34, 31)
@@ -21,16 +22,30 @@ def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
 
 
-def coloured(text: str, spans: Sequence["Span"], labels: Sequence[str]) -> str:
-    """The text with each span as [words LABEL score]."""
-    parts, at = [], 0
-    for span in spans:
-        colour = _COLOURS[labels.index(span.label) % len(_COLOURS)]
-        note = f"{printable(span.label)} {span.score:.2f}"
-        marked = f"\x1b[{colour}m[\x1b[1m{printable_lines(span.text)}\x1b[22m {note}]\x1b[0m"
-        parts += [printable_lines(text[at : span.start]), marked]
-        at = span.end
-    return "".join([*parts, printable_lines(text[at:])])
+def coloured(lines: Iterable["Line"]) -> str:
+    """A span looks like [words LABEL score]. Evidence is green for a label and red against it, and bold if strong."""
+    from tagwright.runtime.markup import AGAINST, FOR
+
+    def styled(piece: "Piece") -> str:
+        text = printable_lines(piece.text)
+        if piece.colour is None:
+            return text
+        colour = {FOR: 32, AGAINST: 31}.get(piece.colour, _COLOURS[piece.colour % len(_COLOURS)])
+        text = f"\x1b[1m{text}\x1b[22m" if piece.strength > 0.5 else text
+        return (
+            f"\x1b[{colour}m[{text} {printable(piece.note)}]\x1b[0m" if piece.note else f"\x1b[{colour};4m{text}\x1b[0m"
+        )
+
+    return "".join("".join(map(styled, line)) + "\n" for line in lines)
+
+
+def bracketed(line: "Line") -> str:
+    return printable("".join(piece.text if piece.colour is None else f"[{piece.text} {piece.note}]" for piece in line))
+
+
+def show_notes(notes: "Notes") -> None:
+    for line in notes.summary():
+        print(printable(line), file=sys.stderr)
 
 
 def announce_compiling() -> None:
@@ -57,7 +72,7 @@ class _Messages(logging.Handler):
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[[str, float], None]]:
+def showing_progress(is_wanted: bool = True) -> Iterator[Callable[[str, float | None], None]]:
     """Show the package's log on standard error and, if that is a terminal, a bar. Yields what moves the bar."""
     from rich.console import Console
     from rich.progress import Progress
@@ -65,10 +80,17 @@ def showing_progress() -> Iterator[Callable[[str, float], None]]:
     logger, handler = logging.getLogger("tagwright"), _Messages(logging.INFO)
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, disable=not sys.stderr.isatty())
+    bar = Progress(
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not (is_wanted and sys.stderr.isatty()),
+    )
     task = bar.add_task("Preparing", total=None)
     try:
         with bar:
-            yield lambda stage, share: bar.update(task, description=stage, completed=share, total=1)
+            yield lambda stage, share: bar.update(
+                task, description=stage, completed=share, total=None if share is None else 1
+            )
     finally:
         logger.removeHandler(handler)

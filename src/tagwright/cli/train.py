@@ -1,114 +1,102 @@
-"""`tagwright train` and `distill`"""
+"""`tagwright train`, `distill` and `pretrain`"""
 
 import json
-from contextlib import nullcontext
-from enum import StrEnum
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import Annotated
+from statistics import fmean, stdev
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from tagwright.cli.options import Encoding, TagColumn, TagScheme, TokenColumn
+from tagwright.cli.options import DesignOptions, Encoding, ReadingOptions, RunningOptions
 from tagwright.cli.terminal import showing_progress
-
-
-class Task(StrEnum):
-    TAG = "tag"
-
+from tagwright.errors import TagwrightError
 
 Dev = Annotated[str | None, Option(metavar="FILE", help="Labelled data that picks the best epoch. Default: a tenth.")]
-PresetName = Annotated[str, Option(metavar="NAME", help="fast or accurate.")]
-Vectors = Annotated[
-    list[str] | None,
-    Option(
-        metavar="SOURCE",
-        help="A GloVe or word2vec file, hf://org/model, or none. May be repeated. Default: the built-in model's.",
-    ),
-]
-Epochs = Annotated[int | None, Option(metavar="N", help="Default: fitted to the amount of data.")]
-Seed = Annotated[int, Option(metavar="N")]
-Threads = Annotated[int | None, Option(metavar="N", help="Default: the cores, up to 4.")]
-Device = Annotated[str, Option(metavar="cpu|cuda")]
 Output = Annotated[str | None, Option("--output", "-o", metavar="DIR", help="Default: results/<preset>/<timestamp>.")]
+Texts = Annotated[list[str], Argument(metavar="TEXT...", help="Raw text, one document a line.")]
 
 
 def train(
-    data: Annotated[str, Argument(metavar="TRAIN", help="A column file: one word and its tag a line.")],
+    data: Annotated[str, Argument(metavar="TRAIN", help="Labelled words, spans, texts or pairs, in any known format.")],
     dev: Dev = None,
-    task: Annotated[Task, Option(help="What to learn.")] = Task.TAG,
-    preset: PresetName = "fast",
-    vectors: Vectors = None,
-    epochs: Epochs = None,
-    seed: Seed = 0,
-    threads: Threads = None,
-    device: Device = "cpu",
     output: Output = None,
-    encoding: Encoding = None,
-    token_column: TokenColumn = None,
-    tag_column: TagColumn = None,
-    scheme: TagScheme = None,
+    start_from: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="Go on from this model, or from built-in.")
+    ] = None,
+    folds: Annotated[int | None, Option(metavar="N", help="Cross-validate. With -o, also train on all data.")] = None,
+    *,
+    design: DesignOptions,
+    running: RunningOptions,
+    reading: ReadingOptions,
 ) -> None:
-    """Train a tagger on labelled data."""
-    from tagwright.corpus.columns import Reading
+    """Train a model on labelled data."""
     from tagwright.training import reports, run
 
-    with nullcontext(output) if output else reports.dated_run(preset) as place, showing_progress() as progress:
-        run.train(
-            data,
-            dev,
-            preset=preset,
-            vectors=vectors,
-            epochs=epochs,
-            seed=seed,
-            threads=threads,
-            device=device,
-            output=place,
-            reading=Reading(encoding, token_column, tag_column, scheme),
-            on_progress=partial(progress, "Training"),
-        )
+    options: dict[str, Any] = design | running | {"start_from": start_from, "reading": reading}
+    if folds is not None:
+        if dev:
+            raise TagwrightError("give either --folds or --dev, not both")
+        if output:
+            reports.RunFolders.at(output)
+        with showing_progress() as progress:
+            scores = run.cross_validate(data, folds, on_progress=partial(progress, "Training"), **options)
+        name, values = scores[0].headline[0].lower(), [fold.headline[1] for fold in scores]
+        print(json.dumps({name: fmean(values), "deviation": stdev(values), "folds": values}))
+    if folds is None or output:
+        with _place(output, design) as place, showing_progress() as progress:
+            run.train(data, dev, output=place, on_progress=partial(progress, "Training"), **options)
 
 
 def distill(
-    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Raw text, one document a line.")],
-    teacher: Annotated[
-        list[str], Option(metavar="MODEL", help="hf://org/model, or a model's folder. May be repeated.")
-    ],
+    texts: Texts,
+    teacher: Annotated[list[str], Option(metavar="MODEL", help="hf://org/model, or a model's folder. Repeatable.")],
     gold: Annotated[str | None, Option(metavar="FILE", help="Labelled data to train on as well.")] = None,
     labels: Annotated[
         str | None, Option(metavar="FILE", help="Keeps the teacher's labels. Default: in the run.")
     ] = None,
     dev: Dev = None,
-    preset: PresetName = "fast",
-    vectors: Vectors = None,
-    epochs: Epochs = None,
-    seed: Seed = 0,
-    threads: Threads = None,
-    device: Device = "cpu",
     output: Output = None,
-    encoding: Encoding = None,
-    token_column: TokenColumn = None,
-    tag_column: TagColumn = None,
-    scheme: TagScheme = None,
+    *,
+    design: DesignOptions,
+    running: RunningOptions,
+    reading: ReadingOptions,
 ) -> None:
     """Label raw text with a slow teacher, and train a fast student on it."""
-    from tagwright.corpus.columns import Reading
     from tagwright.training import distilling, reports
 
-    with nullcontext(output) if output else reports.dated_run(preset) as place, showing_progress() as progress:
-        result = distilling.distill(
-            texts,
-            teacher,
-            place,
-            gold=gold,
-            dev=dev,
-            labels=labels or (None if output else reports.RUNS / distilling.LABELS),
-            reading=Reading(encoding, token_column, tag_column, scheme),
-            on_progress=progress,
-            preset=preset,
-            vectors=vectors,
-            epochs=epochs,
-            seed=seed,
-            threads=threads,
-            device=device,
-        )
+    kept_in = labels or (None if output else reports.RUNS / distilling.LABELS)
+    with _place(output, design) as place, showing_progress() as progress:
+        data: dict[str, Any] = {"gold": gold, "dev": dev, "labels": kept_in, "reading": reading}
+        result = distilling.distill(texts, teacher, place, on_progress=progress, **data, **design, **running)
     print(json.dumps({"agreement": result.agreement, "speed_up": result.speed_up}))
+
+
+def pretrain(
+    texts: Texts,
+    output: Annotated[
+        str, Option("--output", "-o", metavar="FILE", help="In word2vec's text form, or its binary one if named .bin.")
+    ] = "vectors.txt",
+    width: Annotated[int, Option(metavar="N", help="Numbers in a vector.")] = 50,
+    words: Annotated[int, Option(metavar="N", help="The most words that get one.")] = 100_000,
+    least_count: Annotated[int, Option(metavar="N", help="How often a word must occur.")] = 5,
+    encoding: Encoding = None,
+    *,
+    running: RunningOptions,
+) -> None:
+    """Learn word vectors from raw text."""
+    from tagwright.training import pretraining
+
+    with showing_progress() as progress:
+        sizes: dict[str, Any] = {"width": width, "words": words, "least_count": least_count}
+        pretraining.pretrain(
+            texts, output, encoding=encoding, on_progress=partial(progress, "Training"), **sizes, **running
+        )
+
+
+def _place(output: str | None, design: dict[str, Any]) -> AbstractContextManager[Any]:
+    from tagwright.training import options, reports
+
+    if output:
+        return nullcontext(output)
+    return reports.dated_run(options.Options(design["preset"], config=design["config"]).preset_for(None).name)

@@ -1,130 +1,153 @@
-"""Tagging files, and the forms in which `predict` writes its results."""
+"""The forms in which `predict` writes its results."""
 
-import html
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain, pairwise
-from pathlib import Path
+from typing import Any
 
-from tagwright.chain.schemes import Chunk, tags_of
+from tagwright.chain.schemes import Scheme, chunks_of
 from tagwright.cli.terminal import coloured
-from tagwright.corpus.columns import Reading
-from tagwright.corpus.files import Source, check_exists, line_blocks
-from tagwright.corpus.roles import is_column_file, token_column
-from tagwright.corpus.table import Table, parse_table
-from tagwright.runtime.batching import map_in_order
-from tagwright.runtime.results import Span, record_of
-from tagwright.runtime.tagger import Tagger
+from tagwright.corpus.formats.columns import ENTITY_KEY, conllu_row
+from tagwright.corpus.formats.format import json_line
+from tagwright.corpus.formats.propbank import bracket_rows
+from tagwright.corpus.formats.table import Table
+from tagwright.corpus.formats.table_roles import UPOS, is_conllu
+from tagwright.corpus.reading import Task
+from tagwright.errors import TagwrightError
+from tagwright.runtime.classifier import Classifier
+from tagwright.runtime.markup import Line, as_html, lines_of, page_opening
+from tagwright.runtime.results import Explanation
+from tagwright.text.tokens import Tokens
+
+Documents = list[list[list[str]]]
+
+
+class Predictor:
+    """A model, and whether it is to explain itself."""
+
+    def __init__(self, model: Any, explains: bool = False) -> None:
+        if explains and not isinstance(model, Classifier):
+            raise TagwrightError(f"--explain is for classifiers, and this model was trained on {model.task.data}")
+        self.model, self.explains = model, explains
+
+    def results(self, inputs: Sequence[Any]) -> list[Any]:
+        return list(map(self.model.explain, inputs)) if self.explains else self.model.predict_batch(inputs)
+
+    def record(self, given: Any, result: Any) -> dict[str, Any]:
+        if isinstance(result, Explanation):
+            return self.model.record(given, result.prediction) | {"evidence": [e._asdict() for e in result.evidence]}  # type: ignore[no-any-return]
+        return self.model.record(given, result)  # type: ignore[no-any-return]
+
+    def lines(self, given: Any, result: Any) -> list[Line]:
+        return lines_of([given] if isinstance(given, str) else given, result, self.model.labels)
 
 
 class Writer:
     """Turns input into pieces of output. A subclass says how one result looks."""
 
-    opening = closing = ""
+    opening = ""
     is_styled = False  # Whether its output holds escape codes on purpose.
     words_alone_are_columns = False
 
-    def __init__(self, tagger: Tagger) -> None:
-        self.tagger = tagger
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor, self.model = predictor, predictor.model
 
-    def record(self, text: str, spans: list[Span]) -> str:
+    def one(self, given: Any, result: Any) -> str:
         raise NotImplementedError
 
-    def framed(self, parts: Iterable[str]) -> Iterator[str]:
-        return chain([self.opening], parts, [self.closing])
+    def texts(self, inputs: Sequence[Any]) -> str:
+        return "".join(map(self.one, inputs, self.predictor.results(inputs)))
 
-    def texts(self, texts: Sequence[str]) -> str:
-        return "".join(map(self.record, texts, self.tagger.predict_batch(texts)))
-
-    def table(self, table: Table, documents: list[list[list[str]]]) -> str:
+    def tokenised(self, documents: Documents, table: Table | None) -> str:
         """One record for each sentence, whose text is its words with spaces between."""
-        results = chain.from_iterable(self.tagger.predict_tokenised(documents))
-        return "".join(map(self.record, map(" ".join, chain.from_iterable(documents)), results))
-
-    def files(self, paths: Sequence[Source], reading: Reading, is_columns: bool | None) -> Iterator[str]:
-        for path in paths:  # A mistyped name should not wait for the files before it.
-            check_exists(path)
-        return self.framed(chain.from_iterable(self._file(path, reading, is_columns) for path in paths))
-
-    def _file(self, path: Source, reading: Reading, is_columns: bool | None) -> Iterator[str]:
-        blocks = line_blocks(path, reading.encoding)
-        first = next(blocks, [])
-        if is_columns is None:
-            is_columns = bool(reading.token_column) or is_column_file(
-                path, first, words_alone=self.words_alone_are_columns
-            )
-        threads = self.tagger.threads
-        if not is_columns and Path(path).is_file():
-            yield from map_in_order(self.texts, chain([first], blocks), threads)
-        elif not is_columns:  # Reading ahead in a pipe would keep its writer waiting for answers.
-            for block in filter(None, chain([first], blocks)):
-                share = -(-len(block) // threads)
-                yield from map_in_order(
-                    self.texts, (block[at : at + share] for at in range(0, len(block), share)), threads
-                )
-        elif first:
-            table = parse_table(chain(first, *blocks), path)
-            sentences = iter(table.column(token_column(table, reading.token_column)))
-            yield self.table(table, [[next(sentences) for _ in document] for document in table.documents])
+        results = chain.from_iterable(self.model.predict_tokenised(documents))
+        return "".join(map(self.one, map(" ".join, chain.from_iterable(documents)), results))
 
 
 class JsonLines(Writer):
-    _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-
-    def record(self, text: str, spans: list[Span]) -> str:
-        line = self._encode(record_of(text, spans))
-        if not line.isascii():  # Legal in JSON, but many readers take these for the end of a line.
-            line = line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
-        return line + "\n"
+    def one(self, given: Any, result: Any) -> str:
+        return json_line(self.predictor.record(given, result))
 
 
 class Terminal(Writer):
     is_styled = True
 
-    def record(self, text: str, spans: list[Span]) -> str:
-        return coloured(text, spans, self.tagger.labels) + "\n"
+    def one(self, given: Any, result: Any) -> str:
+        return coloured(self.predictor.lines(given, result))
+
+
+class Html(Writer):
+    opening = page_opening("Tagwright", "p { margin: .2em 0 } section { margin: 1em 0 }")
+
+    def one(self, given: Any, result: Any) -> str:
+        return f"<section>{as_html(self.predictor.lines(given, result))}</section>\n"
 
 
 class Conll(Writer):
     words_alone_are_columns = True
+    new_document = "-DOCSTART-\tO\n\n"
 
-    def record(self, text: str, spans: list[Span]) -> str:
-        tokens, _ = self.tagger.tokeniser([text])
-        words, starts = tokens.words.strings(), tokens.words.starts
-        firsts, lasts = (starts.searchsorted([span[edge] for span in spans]).tolist() for edge in (0, 1))
-        tags = tags_of(map(Chunk, firsts, lasts, (span.label for span in spans)), len(words), self.tagger.scheme)
-        rows = [f"{word}\t{tag}\n" for word, tag in zip(words, tags, strict=True)]
-        sentences = ("".join(rows[start:end]) + "\n" for start, end in pairwise(tokens.sentences.tolist()))
-        return "-DOCSTART-\tO\n\n" + "".join(sentences)
+    def __init__(self, predictor: Predictor) -> None:
+        super().__init__(predictor)
+        if self.model.task.labels_texts:
+            raise TagwrightError("a classifier gives no tags to write in columns; use --to jsonl or csv")
 
-    def table(self, table: Table, documents: list[list[list[str]]]) -> str:
-        tags = chain.from_iterable(chain.from_iterable(self.tagger.tag_documents(documents)))
-        lines = list(table.with_column(tags))
-        return "\n".join(lines) + ("\n\n" if lines[-1].strip() else "\n")
+    def texts(self, inputs: Sequence[Any]) -> str:
+        tokens: Tokens = self.model.tokeniser(inputs)[0]
+        words = tokens.words.strings()
+        sentences = [words[start:end] for start, end in pairwise(tokens.sentences.tolist())]
+        return self.tokenised([sentences[first:last] for first, last in pairwise(tokens.documents.tolist())], None)
 
+    def tokenised(self, documents: Documents, table: Table | None) -> str:
+        if self.model.task is Task.SRL:
+            sentences = list(chain.from_iterable(documents))
+            return "".join(map(_bracket_rows, sentences, self.model.tag(sentences)))
+        tagged = self.model.tag_documents(documents)
+        if table and (lines := self.kept_lines(table, list(chain.from_iterable(chain.from_iterable(tagged))))):
+            return "\n".join(lines) + ("\n\n" if lines[-1].strip() else "\n")
+        return "".join(
+            self.new_document + "".join(map(self.sentence, document, tags))
+            for document, tags in zip(documents, tagged, strict=True)
+        )
 
-class Html(Writer):
-    opening = """<!doctype html>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Tagwright</title>
-<style>
-body { font: 17px/2 system-ui, sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em }
-p { white-space: pre-wrap; overflow-wrap: anywhere }
-mark { background: hsl(var(--hue) 80% 87%); border-radius: .3em; padding: .15em .3em }
-mark::after { content: attr(data-note); font-size: .7em; font-weight: 600; margin-left: .5em; white-space: nowrap }
-</style>
-"""
+    def kept_lines(self, table: Table, tags: list[str]) -> list[str]:
+        return list(table.with_column(tags))
 
-    def record(self, text: str, spans: list[Span]) -> str:
-        parts, at = [], 0
-        for span in spans:
-            hue, note = (200 + 137 * self.tagger.labels.index(span.label)) % 360, f"{span.label} {span.score:.2f}"
-            mark = f'<mark style="--hue:{hue}" data-note="{html.escape(note)}">{html.escape(span.text)}</mark>'
-            parts += [html.escape(text[at : span.start]), mark]
-            at = span.end
-        return "".join(['<p dir="auto">', *parts, html.escape(text[at:]), "</p>\n"])
+    def sentence(self, words: list[str], tags: list[str]) -> str:
+        return "".join(f"{word}\t{tag}\n" for word, tag in zip(words, tags, strict=True)) + "\n"
 
 
-WRITERS: dict[str, type[Writer]] = {"jsonl": JsonLines, "terminal": Terminal, "conll": Conll, "html": Html}
+class Conllu(Conll):
+    """CoNLL-U keeps its ten columns, and all its lines."""
+
+    new_document = "# newdoc\n"
+
+    def tokenised(self, documents: Documents, table: Table | None) -> str:
+        if self.model.task is Task.SRL:
+            raise TagwrightError("CoNLL-U has no columns for roles; use --to conll")
+        return super().tokenised(documents, table if table and is_conllu(table) else None)
+
+    def kept_lines(self, table: Table, tags: list[str]) -> list[str]:
+        lines = list(table.lines)
+        for (line, fields), tag in zip(table.rows.items(), tags, strict=True):
+            if self.model.scheme is Scheme.PLAIN:
+                lines[line] = "\t".join([*fields[:UPOS], tag, *fields[UPOS + 1 :]])
+            else:
+                others = [item for item in fields[-1].split("|") if item != "_" and not item.startswith(ENTITY_KEY)]
+                lines[line] = "\t".join([*fields[:-1], "|".join([*others, ENTITY_KEY + tag])])
+        return lines
+
+    def sentence(self, words: list[str], tags: list[str]) -> str:
+        return "".join(conllu_row(at + 1, words[at], tag, self.model.scheme) for at, tag in enumerate(tags)) + "\n"
+
+
+def _bracket_rows(words: list[str], frames: dict[int, list[str]]) -> str:
+    return bracket_rows(words, [(predicate, chunks_of(tags)) for predicate, tags in frames.items()])
+
+
+WRITERS: dict[str, type[Writer]] = {
+    "jsonl": JsonLines,
+    "terminal": Terminal,
+    "html": Html,
+    "conll": Conll,
+    "conllu": Conllu,
+}

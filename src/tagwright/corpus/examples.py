@@ -1,97 +1,129 @@
-"""Labelled sentences, whatever they were read from."""
+"""Labelled documents, whatever they were read from."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from tagwright.chain.schemes import OUTSIDE, Chunk, Scheme, chunks_of, recognise, split_tag
-from tagwright.errors import TagwrightError
+from tagwright.chain.schemes import Chunk, Scheme
+from tagwright.corpus.notes import Notes
+from tagwright.corpus.reading import Task
+from tagwright.text.conventions import Conventions
+from tagwright.text.layout import NO_PREDICATE
 from tagwright.text.tokens import Tokens
 
-# Words and their tags.
-Example = tuple[Sequence[str], Sequence[str]]
+# The tag of a word, or the label of a stretch of text, that nobody has decided on.
+UNKNOWN = "?"
+# The semantic role of a predicate itself.
+PREDICATE = "V"
+
+
+class Mark(NamedTuple):
+    """A label on `text[start:end]`."""
+
+    start: int
+    end: int
+    label: str
+    is_sure: bool = True
+    score: float | None = None  # If a model made it.
+    quote: str | None = None  # What its file says that it covers.
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """With semantic roles, a sentence comes once with its predicates as chunks, and then once for each of them."""
+
     words: Sequence[str]
     chunks: Sequence[Chunk]
     unknown: Sequence[int] = ()  # Words that may have any tag.
     unmarked: Sequence[str] = ()  # Labels that nobody looked for: words outside the chunks may have them.
+    predicate: int = NO_PREDICATE
+    lost: Sequence[Mark] = field(default=(), compare=False)  # Marks that these words cannot spell.
+    lines: Sequence[int] = field(default=(), compare=False)  # Of its words in a column file, from 0.
+
+    def is_open(self, chunk: Chunk) -> bool:
+        """Whether nobody has said if this chunk is right or wrong."""
+        if chunk.label in self.unmarked:
+            return True
+        words = [word for word in self.unknown if chunk.start <= word < chunk.end and not self.lost]
+        return any(not any(start <= word < end for start, end, _ in self.chunks) for word in words)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One example of any task: tagged sentences, a text with marks, or a text or two with labels."""
+
+    sentences: Sequence[Sentence] = ()
+    text: str | None = None
+    marks: Sequence[Mark] = ()
+    labels: Sequence[str] = ()
+    partner: str | None = None  # The second text of a pair.
+    place: str = field(default="", compare=False)
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for text in (self.text, self.partner) if text is not None]
+
+    def place_of(self, sentence: Sentence, word: int = 0) -> str:
+        return f"{self.place}:{sentence.lines[word] + 1}" if sentence.lines else self.place
 
 
 @dataclass(frozen=True)
 class Corpus:
-    documents: Sequence[Sequence[Sentence]]
+    documents: Sequence[Document]
     scheme: Scheme = Scheme.IOB2
+    task: Task = Task.TAG
+    conventions: Conventions | None = None  # Those that its texts were cut by, if they came uncut.
+    is_predicted: bool = False  # Whether a model made its labels.
+    source: str = field(default="", compare=False)  # Its format, and how that was read.
+    notes: Notes = field(default_factory=Notes, compare=False)
 
     @classmethod
-    def of(cls, examples: Iterable[Example], scheme: Scheme | None = None) -> "Corpus":
-        """From (words, tags) pairs, each a document of its own."""
-        pairs = list(examples)
-        for number, pair in enumerate(pairs, 1):
-            if len(pair) != 2 or not all(is_word_list(side) for side in pair):
-                raise TypeError(f"example {number} must be a pair of lists of strings: (words, tags)")
-            if len(pair[0]) != len(pair[1]):
-                raise TagwrightError(f"example {number} has {len(pair[0])} words but {len(pair[1])} tags")
-        pairs = [pair for pair in pairs if len(pair[0])]
-        if not pairs:
-            raise TagwrightError("there are no examples")
-        scheme = checked_scheme(
-            [tags for _, tags in pairs], scheme, lambda message, at, _: TagwrightError(f"example {at + 1}: {message}")
-        )
-        return cls([[Sentence(words, chunks_of(tags, scheme))] for words, tags in pairs], scheme)
+    def of(cls, documents: Iterable[Sequence[Sentence]], scheme: Scheme = Scheme.IOB2) -> "Corpus":
+        return cls(list(map(Document, documents)), scheme)
 
     @property
     def plain(self) -> bool:
         return self.scheme is Scheme.PLAIN
 
+    @cached_property
+    def labels(self) -> list[str]:
+        return sorted(self.label_counts())
+
+    @cached_property
+    def has_several_labels(self) -> bool:
+        """Whether a text may have any number of labels, as against exactly one."""
+        return any(len(document.labels) > 1 for document in self.documents)
+
     def sentences(self) -> list[Sentence]:
-        return [sentence for document in self.documents for sentence in document]
+        return [sentence for document in self.documents for sentence in document.sentences]
+
+    def texts(self) -> list[str]:
+        """The two of each pair come one after the other."""
+        return [text for document in self.documents for text in document.texts]
+
+    def labels_of(self, document: Document) -> list[str]:
+        if self.task.labels_texts:
+            return list(document.labels)
+        if document.sentences:
+            return [chunk.label for sentence in document.sentences for chunk in sentence.chunks]
+        return [mark.label for mark in document.marks if mark.label != UNKNOWN]
 
     def label_counts(self) -> Counter[str]:
-        return Counter(chunk.label for sentence in self.sentences() for chunk in sentence.chunks)
+        return Counter(label for document in self.documents for label in self.labels_of(document))
 
     def word_count(self) -> int:
         return sum(len(sentence.words) for sentence in self.sentences())
 
     def tokens(self) -> Tokens:
-        return Tokens.of([[sentence.words for sentence in document] for document in self.documents])
+        return Tokens.of([[sentence.words for sentence in document.sentences] for document in self.documents])
 
     def without_documents(self) -> "Corpus":
-        return replace(self, documents=[[sentence] for sentence in self.sentences()])
+        alone = [replace(whole, sentences=[sentence]) for whole in self.documents for sentence in whole.sentences]
+        return replace(self, documents=alone)
 
-
-def is_word_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str) and all(isinstance(item, str) for item in value)
-
-
-def checked_scheme(
-    sentences: Sequence[Sequence[str]], scheme: Scheme | None, error_at: Callable[[str, int, int], TagwrightError]
-) -> Scheme:
-    """The scheme of these tags, once it is clear that no typing slip would become a label of its own."""
-    is_guessed = scheme is None
-    scheme = scheme or recognise(sentences)
-    counts = Counter(tag for tags in sentences for tag in tags)
-    is_prefixed = scheme not in (Scheme.PLAIN, Scheme.BARE)
-    spellings: dict[str, str] = {}
-    for tag, _ in counts.most_common():
-        role, label = split_tag(tag) if is_prefixed else ("", tag)
-        if not tag:
-            message = "the tag is empty; words outside any span take O"
-        elif is_prefixed and not role and tag != OUTSIDE:
-            message = f"the tag {tag!r} is neither O nor like B-PER, as the others are; correct it, or pass --scheme"
-        elif scheme is not Scheme.PLAIN and spellings.setdefault(label.casefold(), label) != label:
-            message = f"the label {label!r} is elsewhere spelled {spellings[label.casefold()]!r}; use one spelling"
-        elif is_prefixed or not is_guessed:
-            continue
-        elif counts[tag] * 2 > counts.total() and tag in ("0", "o"):
-            message = f"most words have the tag {tag!r}; write the capital letter O outside spans, or pass --scheme"
-        elif re.fullmatch(r"[BIbi]-.+|.+[-_][BI]", tag):
-            message = f"the tag {tag!r} marks part of a span; write all tags like B-PER, I-PER and O, or pass --scheme"
-        else:
-            continue
-        sentence = next(index for index, tags in enumerate(sentences) if tag in tags)
-        raise error_at(message, sentence, list(sentences[sentence]).index(tag))
-    return scheme
+    def sizes(self) -> str:
+        if not (sentences := [sentence for sentence in self.sentences() if sentence.predicate == NO_PREDICATE]):
+            return f"{len(self.documents):,} {'pairs' if self.task is Task.PAIR else 'texts'}"
+        return f"{len(sentences):,} sentences, {sum(len(sentence.words) for sentence in sentences):,} words"

@@ -1,17 +1,40 @@
-"""The input embeddings of a model on the Hugging Face Hub, as vectors for word pieces."""
+"""The Hugging Face Hub: our own models there, and other models' input embeddings as vectors for word pieces."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tagwright.corpus.vectors import Vectors
-from tagwright.errors import TagwrightError
+from tagwright.errors import TagwrightError, require_extra
 from tagwright.text.lexicon import CONTINUES
 
 HUB_PREFIX = "hf://"
 _EMBEDDINGS = ("word_embeddings.weight", "wte.weight", "embed_tokens.weight", "tok_embeddings.weight", "shared.weight")
+
+
+@contextmanager
+def reaching_hub(name: str, failure: str) -> Iterator[None]:
+    require_extra("hub", "huggingface_hub")
+    try:
+        yield
+    except Exception as error:  # The client's errors for a bad name, a missing file and no network share no base.
+        cause = (str(error).strip() or repr(error)).splitlines()[0]
+        raise TagwrightError(
+            f"{failure}; check the name, your access and the network ({cause})", HUB_PREFIX + name
+        ) from error
+
+
+def download_model(name: str, files: list[str], revision: str | None) -> str:
+    """The folder in the Hub's cache. `name` may end in @revision."""
+    repository, _, own_revision = name.partition("@")
+    with reaching_hub(name, "cannot be fetched"):
+        from huggingface_hub import snapshot_download
+
+        return snapshot_download(repository, revision=revision or own_revision or None, allow_patterns=files)
 
 
 def read_piece_vectors(name: str) -> Vectors:
@@ -19,12 +42,8 @@ def read_piece_vectors(name: str) -> Vectors:
     from huggingface_hub import hf_hub_download
     from safetensors import safe_open
 
-    try:
+    with reaching_hub(name, "cannot fetch its tokenizer.json and model.safetensors"):
         tokeniser, weights = (hf_hub_download(name, file) for file in ("tokenizer.json", "model.safetensors"))
-    except Exception as error:  # The client's errors for a bad name, a missing file and no network share no base.
-        cause = str(error).strip().splitlines()[0]
-        message = f"cannot fetch its tokenizer.json and model.safetensors; check the name and the network ({cause})"
-        raise TagwrightError(message, HUB_PREFIX + name) from error
     with safe_open(weights, "pt") as tensors:  # NumPy has no bfloat16.
         names = [key for key in tensors.keys() if key.endswith(_EMBEDDINGS)]  # noqa: SIM118
         if not names:

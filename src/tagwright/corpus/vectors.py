@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import BinaryIO
 
 import numpy as np
 
@@ -125,3 +126,11 @@ def _parse(entries: list[tuple[bytes, int]], is_binary: bool, path: Source) -> n
         raise TagwrightError("the vector holds something that is no finite number", path, entries[0][1])
     halves = entries[: len(entries) // 2], entries[len(entries) // 2 :]  # Narrow the fault down to its line.
     return np.concatenate([_parse(half, is_binary, path).ravel() for half in halves])
+
+
+def write_vectors(vectors: Vectors, file: BinaryIO, *, is_binary: bool) -> None:
+    """In word2vec's form. No word may hold a space."""
+    file.write(b"%d %d\n" % vectors.values.shape)
+    for word, row in zip(vectors.words, vectors.values, strict=True):
+        numbers = row.astype("<f4").tobytes() if is_binary else " ".join(f"{x:.5g}" for x in row.tolist()).encode()
+        file.write(word.encode(errors="replace") + b" " + numbers + b"\n")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tagwright.metrics.scores import Scores
+from tagwright.metrics.scores import RoleScores, Scores, TextScores
 
 _WIDEST_MATRIX = 20
 
@@ -15,31 +15,46 @@ def align(rows: Sequence[Sequence[object]]) -> list[str]:
     return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in cells]
 
 
-def _table(title: str, total: dict[str, Any], labels: dict[str, dict[str, Any]]) -> list[str]:
+def label_rows(title: str, detail: dict[str, Any]) -> list[list[object]]:
     rows: list[list[object]] = [[title, "precision", "recall", "F1", "gold", "predicted", "correct"]]
-    for name, counts in [*labels.items(), ("all", total)]:
+    for name, counts in [*detail["labels"].items(), ("all", detail)]:
         shares = [f"{100 * counts[key]:.2f}" for key in ("precision", "recall", "f1")]
         rows.append([name, *shares, counts["gold"], counts["predicted"], counts["correct"]])
-    return [*align(rows), ""]
+    return rows
+
+
+def commonest_mistakes(scores: Scores, most: int) -> list[Sequence[object]]:
+    mistakes = [(*pair, count) for pair, count in scores.confusion.most_common() if pair[0] != pair[1]]
+    return [("gold", "mistaken for", "times"), *mistakes[:most]]
 
 
 def _confusion(scores: Scores, matrix: dict[str, Any]) -> list[str]:
-    if len(matrix["labels"]) <= _WIDEST_MATRIX:
-        rows = [[label, *row] for label, row in zip(matrix["labels"], matrix["rows"], strict=True)]
-        return align([["gold \\ predicted", *matrix["labels"]], *rows])
-    mistakes = [(*pair, count) for pair, count in scores.confusion.most_common() if pair[0] != pair[1]]
-    return align([("gold", "mistaken for", "tokens"), *mistakes[:_WIDEST_MATRIX]])
+    if len(matrix["labels"]) > _WIDEST_MATRIX:
+        return align(commonest_mistakes(scores, _WIDEST_MATRIX))
+    rows = [[label, *row] for label, row in zip(matrix["labels"], matrix["rows"], strict=True)]
+    return align([["gold \\ predicted", *matrix["labels"]], *rows])
+
+
+def summary(scores: Scores) -> str:
+    line = f"accuracy {100 * scores.accuracy:.2f} on {scores.tag_pairs.total():,}"
+    if isinstance(scores, TextScores):
+        micro = f"micro F1 {100 * scores.f1:.2f}, the likeliest label's " if scores.has_several_labels else ""
+        return f"macro F1 {100 * scores.macro_f1:.2f}, {micro}{line} texts"
+    if isinstance(scores, RoleScores):
+        return f"F1 {100 * scores.f1:.2f} with predicates given, and {100 * scores.predicates.f1:.2f} at finding them"
+    mode = "strict" if scores.strict else "conlleval"
+    return f"{line} tokens" if scores.plain else f"F1 {100 * scores.f1:.2f} ({mode} mode), {line} tokens"
 
 
 def report(scores: Scores) -> str:
-    detail = scores.to_dict()
-    summary = f"accuracy {100 * scores.accuracy:.2f} on {detail['words']:,} tokens"
-    lines = []
-    if not scores.plain:
-        summary = f"F1 {100 * scores.f1:.2f} ({detail['mode']} mode), {summary}"
-        lines += _table("spans", detail, detail["labels"])
-    lines += _table("tokens", detail["tokens"], detail["tokens"]["labels"])
+    detail, lines = scores.to_dict(), []
+    if "f1" in detail:
+        lines += [*align(label_rows("labels" if isinstance(scores, TextScores) else "spans", detail)), ""]
+    if "tokens" in detail:
+        lines += [*align(label_rows("tokens", detail["tokens"])), ""]
     lines += [*_confusion(scores, detail["confusion"]), ""]
+    if scores.calibration_error is not None:
+        lines.append(f"Expected calibration error: {scores.calibration_error:.3f}")
     if scores.unseen_labels:
         lines.append(f"Counted as missed, because the model lacks these labels: {', '.join(scores.unseen_labels)}")
-    return "\n".join([*lines, summary])
+    return "\n".join([*lines, summary(scores)])

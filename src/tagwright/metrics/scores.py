@@ -1,11 +1,16 @@
 """Precision, recall and F1 over spans and over tokens, and the confusion matrix."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from tagwright.chain.schemes import OUTSIDE, Scheme, chunks_of, split_tag
+from tagwright.metrics.comparison import Comparison
+from tagwright.metrics.reliability import Reliability
+
+NO_LABEL = "(none)"
 
 
 class Counts(NamedTuple):
@@ -29,6 +34,15 @@ class Counts(NamedTuple):
         return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **self._asdict()}
 
 
+def _counts_in(confusion: Counter[tuple[str, str]], wanted: set[str]) -> Counts:
+    pairs = confusion.items()
+    return Counts(
+        sum(count for (gold, predicted), count in pairs if gold == predicted and gold in wanted),
+        sum(count for (_, predicted), count in pairs if predicted in wanted),
+        sum(count for (gold, _), count in pairs if gold in wanted),
+    )
+
+
 @dataclass
 class Scores:
     """`precision`, `recall` and `f1` count exact spans. With plain tags each word is a span, so they equal accuracy."""
@@ -40,9 +54,13 @@ class Scores:
     gold: Counter[str] = field(default_factory=Counter, repr=False)
     tag_pairs: Counter[tuple[str, str]] = field(default_factory=Counter, repr=False)  # (gold, predicted)
     unseen_labels: Sequence[str] = ()  # Gold labels that the model does not have.
+    reliability: Reliability = field(default_factory=Reliability, repr=False)
 
-    def add(self, gold_tags: Sequence[str], predicted_tags: Sequence[str]) -> None:
-        """Count one sentence."""
+    def add(self, gold_tags: Sequence[str], predicted_tags: Sequence[str], left_out: Collection[int] = ()) -> None:
+        """Count one sentence, but for the words in `left_out`."""
+        if left_out:
+            kept = sorted(set(range(len(gold_tags))).difference(left_out))
+            gold_tags, predicted_tags = ([tags[word] for word in kept] for tags in (gold_tags, predicted_tags))
         self.tag_pairs.update(zip(gold_tags, predicted_tags, strict=True))
         gold = set(chunks_of(gold_tags, self.scheme, strict=self.strict))
         predicted = set(chunks_of(predicted_tags, self.scheme, strict=self.strict))
@@ -50,13 +68,25 @@ class Scores:
             for chunk in chunks:
                 counter[chunk.label] += 1
 
+    def add_comparison(self, comparison: Comparison) -> None:
+        sentence = comparison.sentence
+        self.add(*comparison.tags(), left_out=sentence.unknown if self.plain else ())
+        self.gold.update(mark.label for mark in sentence.lost)
+        self.reliability.add(comparison.verdicts())
+
+    @property
+    def calibration_error(self) -> float | None:
+        """How far scores are from the share of answers that are right, on average. None if there were no scores."""
+        return self.reliability.error
+
     @property
     def plain(self) -> bool:
         return self.scheme is Scheme.PLAIN
 
     @property
     def labels(self) -> list[str]:
-        return sorted({label for pair in self.confusion for label in pair if self.plain or label != OUTSIDE})
+        seen = {label for pair in self.confusion for label in pair if self.plain or label != OUTSIDE}
+        return sorted(seen.union(self.gold, self.predicted))
 
     @property
     def confusion(self) -> Counter[tuple[str, str]]:
@@ -75,12 +105,7 @@ class Scores:
 
     def tokens(self, *labels: str) -> Counts:
         """For these labels, or for all but O."""
-        wanted, pairs = set(labels or self.labels), self.confusion.items()
-        return Counts(
-            sum(count for (gold, predicted), count in pairs if gold == predicted and gold in wanted),
-            sum(count for (_, predicted), count in pairs if predicted in wanted),
-            sum(count for (gold, _), count in pairs if gold in wanted),
-        )
+        return _counts_in(self.confusion, set(labels or self.labels))
 
     @property
     def precision(self) -> float:
@@ -99,6 +124,11 @@ class Scores:
         same = sum(count for (gold, predicted), count in self.tag_pairs.items() if gold == predicted)
         return same / max(1, self.tag_pairs.total())
 
+    @property
+    def headline(self) -> tuple[str, float]:
+        """The one figure by which models are chosen, and its name."""
+        return ("accuracy", self.accuracy) if self.plain else ("F1", self.f1)
+
     def to_dict(self) -> dict[str, Any]:
         labels, confusion = self.labels, self.confusion
         axis = labels if self.plain else [*labels, OUTSIDE]
@@ -107,7 +137,59 @@ class Scores:
             "accuracy": self.accuracy,
             "words": self.tag_pairs.total(),
             "labels": {label: self.spans(label).to_dict() for label in labels},
-            "tokens": {**self.tokens().to_dict(), "labels": {label: self.tokens(label).to_dict() for label in labels}},
+            "tokens": {
+                **self.tokens().to_dict(),
+                "labels": {label: _counts_in(confusion, {label}).to_dict() for label in labels},
+            },
             "confusion": {"labels": axis, "rows": [[confusion[gold, found] for found in axis] for gold in axis]},
+            "calibration_error": self.calibration_error,
+            "unseen_labels": list(self.unseen_labels),
+        }
+
+
+@dataclass
+class RoleScores(Scores):
+    """Arguments, with their predicates given. Finding the predicates is scored apart."""
+
+    predicates: Counts = field(default_factory=lambda: Counts(0, 0, 0))
+
+    def add_predicates(self, gold: set[int], predicted: set[int]) -> None:
+        more = len(gold & predicted), len(predicted), len(gold)
+        self.predicates = Counts(*map(sum, zip(self.predicates, more, strict=True)))
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"predicates": self.predicates.to_dict()}
+
+
+@dataclass
+class TextScores(Scores):
+    """`accuracy` is how often the likeliest label is right. `precision`, `recall` and `f1` count every label."""
+
+    scheme: Scheme = Scheme.PLAIN
+    has_several_labels: bool = False
+
+    def add(self, gold_tags: Sequence[str], predicted_tags: Sequence[str], left_out: Collection[int] = ()) -> None:
+        """Count one text's labels. The likeliest comes first."""
+        top = predicted_tags[0] if predicted_tags else NO_LABEL
+        self.tag_pairs[top if top in gold_tags else gold_tags[0] if gold_tags else NO_LABEL, top] += 1
+        self.gold.update(gold_tags)
+        self.predicted.update(predicted_tags)
+        self.correct.update(label for label in predicted_tags if label in gold_tags)
+
+    @property
+    def macro_f1(self) -> float:
+        """The mean over the labels that are in the gold data or were predicted."""
+        return fmean([self.spans(label).f1 for label in self.labels if label != NO_LABEL] or [0])
+
+    def to_dict(self) -> dict[str, Any]:
+        labels, pairs = self.labels, self.tag_pairs
+        return {
+            "accuracy": self.accuracy,
+            "macro_f1": self.macro_f1,
+            **self.spans().to_dict(),
+            "texts": pairs.total(),
+            "labels": {label: self.spans(label).to_dict() for label in labels if label != NO_LABEL},
+            "confusion": {"labels": labels, "rows": [[pairs[gold, found] for found in labels] for gold in labels]},
+            "calibration_error": self.calibration_error,
             "unseen_labels": list(self.unseen_labels),
         }

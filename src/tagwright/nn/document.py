@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tagwright.nn.groups import reduce_groups
+
 
 class DocumentLayer(nn.Module):
     """Each word writes a short note. A second layer reads it with the mean note of each group that the word is in."""
@@ -31,11 +33,4 @@ class DocumentLayer(nn.Module):
         return notes, mixed.relu()
 
     def _sums(self, values: Tensor, groups: Tensor, shares: Tensor) -> Tensor:
-        """A row for each group. Left to itself, the exporter would spend twenty operators on these two steps."""
-        zeros = shares * self.zeros
-        if not torch.onnx.is_in_onnx_export():
-            return zeros.index_add(0, groups, values)
-        arguments = (zeros, groups.unsqueeze(1), values)
-        return torch.onnx.ops.symbolic(
-            "ScatterND", arguments, {"reduction": "add"}, dtype=zeros.dtype, shape=zeros.shape
-        )
+        return reduce_groups(shares * self.zeros, groups, values, "add")

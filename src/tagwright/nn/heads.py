@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from tagwright.chain.forward_backward import expectations
 from tagwright.chain.lattice import Lattice
@@ -50,8 +51,17 @@ class SoftmaxHead(nn.Module):
         self.transitions = torch.zeros(tags.legal.shape)
 
     def forward(self, scores: Tensor, allowed: np.ndarray, sentences: np.ndarray) -> Tensor:
-        gold = scores.masked_fill(~torch.from_numpy(allowed).to(scores.device), -torch.inf)
-        return (scores.logsumexp(1) - gold.logsumexp(1)).sum()
+        return label_loss(scores, allowed)
+
+
+def label_loss(scores: Tensor, allowed: np.ndarray, are_independent: bool = False) -> Tensor:
+    """Summed over rows that each have one of their allowed labels or, if labels are independent, all of them."""
+    if are_independent:
+        return functional.binary_cross_entropy_with_logits(
+            scores, torch.from_numpy(allowed).to(scores), reduction="sum"
+        )
+    gold = scores.masked_fill(~torch.from_numpy(allowed).to(scores.device), -torch.inf)
+    return (scores.logsumexp(1) - gold.logsumexp(1)).sum()
 
 
 HEADS: dict[str, type[CrfHead | SoftmaxHead]] = {"crf": CrfHead, "softmax": SoftmaxHead}

@@ -1,11 +1,11 @@
-"""One network, cut in two: the word part, which is cached, and the context part.
+"""One network, cut into the word part, which is cached, the context part and, for whole texts, the verdict.
 
-A network has one member for each of its encoders. Members share nothing but the head. Each learns to tag by itself,
-and in use their scores are averaged.
+A tagging network has one member for each of its encoders. Members share nothing but the head. Each learns to tag by
+itself, and in use their scores are averaged.
 """
 
 from collections.abc import Mapping
-from functools import reduce
+from typing import Self
 
 import numpy as np
 import torch
@@ -14,10 +14,9 @@ from torch.nn import functional
 
 from tagwright.chain.tagset import TagSet
 from tagwright.nn.architecture import Architecture, Dropout
-from tagwright.nn.document import DocumentLayer
-from tagwright.nn.encoders import ENCODERS
-from tagwright.nn.heads import HEADS
-from tagwright.nn.noise import PooledDropout
+from tagwright.nn.context import ContextPart, Reader, Scorer
+from tagwright.nn.heads import HEADS, label_loss
+from tagwright.nn.verdict import VerdictPart, pooled
 from tagwright.nn.words import WordEncoder
 from tagwright.text.words import bounds_of
 
@@ -39,52 +38,9 @@ class WordPart(nn.Module):
         return torch.cat([part.unflatten(1, (self.window, -1)) for part in rows], 2).flatten(1)
 
 
-class Scorer(nn.Module):
-    """One member's window sums and positions to [words, tags] scores."""
-
-    def __init__(self, encoder: str, architecture: Architecture, tags: int, dropout: Dropout) -> None:
-        super().__init__()
-        self.encoder = ENCODERS[encoder](architecture, dropout)
-        self.dropout = PooledDropout(dropout.outputs)
-        notes = architecture.note_width
-        self.document = DocumentLayer(self.encoder.width, notes) if notes else None
-        widths = [notes, notes] if notes else [self.encoder.width]
-        # One for each thing that scores are read from. Joining those first would copy them.
-        self.output = nn.ModuleList(nn.Linear(width, tags, bias=not notes) for width in widths)
-        self.inputs = [*self.encoder.inputs, *(self.document.inputs if self.document else ())]
-
-    def forward(self, sums: Tensor, inputs: dict[str, Tensor]) -> Tensor:
-        states = self.dropout(self.encoder(sums, *(inputs[name] for name in self.encoder.inputs)))
-        sources = self.document(states, inputs) if self.document else [states]
-        scores: Tensor = reduce(torch.add, [read(source) for read, source in zip(self.output, sources, strict=True)])
-        return scores
-
-
-class ContextPart(nn.Module):
-    """The members' mean scores or, in training, each member's scores below the last one's."""
-
-    def __init__(self, architecture: Architecture, tags: int, dropout: Dropout) -> None:
-        super().__init__()
-        members = [Scorer(encoder, architecture, tags, dropout) for encoder in architecture.encoders]
-        self.members = nn.ModuleList(members)
-        self.inputs = ["sums", *dict.fromkeys(name for member in members for name in member.inputs)]
-
-    def forward(self, inputs: dict[str, Tensor]) -> Tensor:
-        if len(self.members) == 1:
-            only: Tensor = self.members[0](inputs["sums"], inputs)
-            return only
-        sums, width = inputs["sums"], inputs["sums"].shape[1] // len(self.members)
-        parts = [sums.narrow(1, start, width) for start in range(0, sums.shape[1], width)]
-        scores: list[Tensor] = [member(part, inputs) for member, part in zip(self.members, parts, strict=True)]
-        return torch.cat(scores) if self.training else reduce(torch.add, scores) / len(scores)
-
-
 class Network(nn.Module):
-    def __init__(self, architecture: Architecture, sizes: Mapping[str, int], tags: TagSet, dropout: Dropout) -> None:
-        super().__init__()
-        self.word = WordPart(architecture, sizes, dropout)
-        self.context = ContextPart(architecture, len(tags), dropout)
-        self.head = HEADS[architecture.head](tags)
+    word: WordPart
+    context: ContextPart
 
     def forward(self, words: dict[str, Tensor], windows: Tensor, positions: dict[str, Tensor]) -> Tensor:
         """`words` describes a batch's distinct words, and `windows` [words, window] says which stand around each.
@@ -93,13 +49,54 @@ class Network(nn.Module):
         """
         rows = functional.pad(self.word(words), (0, 0, 0, 1)).view(-1, self.word.width)  # [distinct * window, width]
         slices = windows * windows.shape[1] + torch.arange(windows.shape[1], device=windows.device)
-        sums = rows.index_select(0, slices.flatten()).view(*windows.shape, -1).sum(1)
-        scores: Tensor = self.context({"sums": sums, **positions})
-        return scores
+        sums = rows.index_select(0, slices.flatten()).view(*windows.shape, self.word.width).sum(1)
+        outputs: Tensor = self.context({"sums": sums, **positions})
+        return outputs
+
+    def train(self, mode: bool = True) -> Self:
+        """Frozen members stay free of noise, so that the others learn beside them as they will run."""
+        super().train(mode)
+        for member in [*self.word.members, *self.context.members]:
+            member.train(mode and all(parameter.requires_grad for parameter in member.parameters()))
+        return self
 
     def loss(self, scores: Tensor, allowed: np.ndarray, sentences: np.ndarray) -> Tensor:
-        """The sum over the members, from their scores in training."""
-        members = len(self.context.members)
+        """The summed loss. `allowed` marks the right answer in each row of scores, or all that may be right."""
+        raise NotImplementedError
+
+
+class TagNetwork(Network):
+    def __init__(self, architecture: Architecture, sizes: Mapping[str, int], tags: TagSet, dropout: Dropout) -> None:
+        super().__init__()
+        self.word, sizes = WordPart(architecture, sizes, dropout), {**sizes, "tags": len(tags)}
+        members: list[Reader] = [Scorer(name, architecture, sizes, dropout) for name in architecture.encoders]
+        self.context = ContextPart(members, is_sum=architecture.combination == "sum")
+        self.head = HEADS[architecture.head](tags)
+
+    def loss(self, scores: Tensor, allowed: np.ndarray, sentences: np.ndarray) -> Tensor:
+        members = len(scores) // len(allowed)
         repeated = bounds_of(np.tile(np.diff(sentences), members))
         loss: Tensor = self.head(scores, np.tile(allowed, (members, 1)), repeated)
         return loss
+
+
+class TextNetwork(Network):
+    def __init__(
+        self, architecture: Architecture, sizes: Mapping[str, int], dropout: Dropout, *, pairs: bool, multiple: bool
+    ) -> None:
+        """With `multiple`, a text may have any number of labels."""
+        super().__init__()
+        self.word = WordPart(architecture, sizes, dropout)
+        reader = Reader(architecture.encoders[0], architecture, sizes, dropout)
+        self.context = ContextPart([reader])
+        self._pooling, self._multiple = architecture.pooling, multiple
+        width = reader.encoder.width * len(self._pooling)
+        self.verdict = VerdictPart(architecture, width, sizes["labels"], pairs, dropout)
+
+    def forward(self, words: dict[str, Tensor], windows: Tensor, positions: dict[str, Tensor]) -> Tensor:
+        values = pooled(super().forward(words, windows, positions), positions["texts"], self._pooling)
+        scores: Tensor = self.verdict({"pooled": values.view(-1, self.verdict.width)})
+        return scores
+
+    def loss(self, scores: Tensor, allowed: np.ndarray, sentences: np.ndarray) -> Tensor:
+        return label_loss(scores, allowed, self._multiple)

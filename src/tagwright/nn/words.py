@@ -7,10 +7,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tagwright.nn.architecture import Architecture, Dropout
+from tagwright.nn.cells import Lstm
 from tagwright.nn.noise import PooledDropout
-from tagwright.text.features import CASING, FEATURE_COUNT, PREFIXES, SHAPE, WORD
+from tagwright.text.features import CASING, CHARACTER_COUNT, FEATURE_COUNT, PREFIXES, SHAPE, WORD
+from tagwright.text.layout import places_read
 
-_CHARACTER_WIDTH = 24
+_CHARACTER_WIDTH = 25
 # Two features would be drowned by nine.
 _LOOK_WEIGHT = 3
 
@@ -22,8 +24,26 @@ def _embedding(rows: int, width: int, scale: float) -> nn.Embedding:
     return embedding
 
 
-class Vectors(nn.Module):
-    """Pretrained vectors, which stay frozen. Some are withheld, so that words without one are no surprise."""
+def _withheld(values: Tensor, rate: float | Tensor, shape: tuple[int, ...]) -> Tensor:
+    """Zeros in place of some rows or ids, so that what is unknown comes as no surprise."""
+    return values * (torch.rand(shape) >= rate).to(values.device)
+
+
+def _feature_rates(dropout: Dropout) -> Tensor:
+    rates = torch.full((FEATURE_COUNT,), dropout.affixes)
+    rates[CASING], rates[SHAPE], rates[WORD] = 0, dropout.shape, dropout.word_identity
+    return rates
+
+
+class Part(nn.Module):
+    width: int
+    inputs: tuple[str, ...]  # What it needs of `tagwright.text.featuriser`.
+
+
+class Vectors(Part):
+    """Pretrained vectors, frozen."""
+
+    inputs = ("vectors",)
 
     def __init__(self, width: int, dropout: Dropout) -> None:
         super().__init__()
@@ -31,32 +51,81 @@ class Vectors(nn.Module):
         self._rate = dropout.whole_vector
 
     def forward(self, vectors: Tensor) -> Tensor:
-        return vectors * (torch.rand_like(vectors[:, :1]) >= self._rate) if self.training else vectors
+        return _withheld(vectors, self._rate, (len(vectors), 1)) if self.training else vectors
 
 
-class Spelling(nn.Module):
+class Tuned(Part):
+    """A word's pretrained vector plus a learned change or, if there are none, an embedding that starts at random."""
+
+    def __init__(self, rows: int, pretrained_width: int, own_width: int, dropout: Dropout) -> None:
+        super().__init__()
+        self.inputs = ("word", "vectors") if pretrained_width else ("word",)
+        self.width = pretrained_width or own_width
+        self.embedding = _embedding(rows, self.width, scale=0 if pretrained_width else 0.1)
+        self._rate = dropout.word_identity
+
+    def forward(self, word: Tensor, vectors: Tensor | None = None) -> Tensor:
+        rows: Tensor = self.embedding((_withheld(word, self._rate, word.shape) if self.training else word)[:, 0])
+        return rows if vectors is None else rows + vectors
+
+
+class Casing(Part):
+    inputs = ("casing",)
+
+    def __init__(self, rows: int, width: int) -> None:
+        super().__init__()
+        self.width = width
+        self.embedding = _embedding(rows, width, scale=max(1, 6 / width**0.5))  # A few numbers beside hundreds.
+
+    def forward(self, casing: Tensor) -> Tensor:
+        rows: Tensor = self.embedding(casing[:, 0])
+        return rows
+
+
+class Spelling(Part):
     """Two sums of embeddings: one for the word's casing and shape, one for the word itself and its affixes."""
+
+    inputs = ("spelling",)
 
     def __init__(self, rows: int, width: int, dropout: Dropout) -> None:
         super().__init__()
         self.width = 2 * width
         self.embedding = _embedding(rows, width, scale=0.1)
-        self._affix_rate = dropout.affixes
-        self._rates = torch.full((FEATURE_COUNT,), dropout.affixes)
-        self._rates[CASING], self._rates[SHAPE], self._rates[WORD] = 0, dropout.shape, dropout.word_identity
+        self._affix_rate, self._rates = dropout.affixes, _feature_rates(dropout)
 
     def forward(self, features: Tensor) -> Tensor:
         if not self.training:  # Summing over the first axis, with no weights, is what ONNX Runtime does fastest.
             look, letters = (self.embedding(part).sum(0) for part in (features.T[:WORD], features.T[WORD:]))
             return torch.cat([_LOOK_WEIGHT * look, letters], 1)
-        rows = self.embedding((features * (torch.rand(features.shape) >= self._rates).to(features.device)).T)
+        rows = self.embedding(_withheld(features, self._rates, features.shape).T)
         # A dropped shape or word stands for an unknown one. Affixes go missing only here, so the rest make up for them.
         letters = rows[WORD] + rows[PREFIXES:].sum(0) / (1 - self._affix_rate)
         return torch.cat([_LOOK_WEIGHT * rows[:WORD].sum(0), letters], 1)
 
 
-class CharacterCnn(nn.Module):
+class Indicators(Part):
+    """A weight for each spelling feature, place in the window and unit, as a conventional CRF has."""
+
+    inputs = ("indicators",)
+
+    def __init__(self, rows: int, width: int, dropout: Dropout) -> None:
+        super().__init__()
+        self.embedding = _embedding(rows, width, scale=0)
+        self._rates = _feature_rates(dropout)
+        self._rescaled = torch.where(torch.arange(FEATURE_COUNT) < PREFIXES, 1, 1 / (1 - dropout.affixes))
+
+    def forward(self, features: Tensor) -> Tensor:
+        if not self.training:
+            sums: Tensor = self.embedding(features.T).sum(0)
+            return sums
+        kept, weights = _withheld(features, self._rates, features.shape), self._rescaled.to(features.device)
+        return (self.embedding(kept) * weights.unsqueeze(1)).sum(1)  # type: ignore[no-any-return]
+
+
+class CharacterCnn(Part):
     """Filters over three characters at a time, and the maximum of each."""
+
+    inputs = ("characters",)
 
     def __init__(self, rows: int, filters: int) -> None:
         super().__init__()
@@ -70,26 +139,78 @@ class CharacterCnn(nn.Module):
         return peaks.relu()
 
 
+class CharacterLstm(Part):
+    """The last state of each direction of a BiLSTM."""
+
+    inputs = ("characters",)
+
+    def __init__(self, rows: int, size: int) -> None:
+        super().__init__()
+        self.width = 2 * size
+        self.embedding = _embedding(rows, _CHARACTER_WIDTH, scale=2)
+        self.lstm = Lstm(_CHARACTER_WIDTH, size, directions=2)
+
+    def forward(self, characters: Tensor) -> Tensor:
+        places = torch.arange(CHARACTER_COUNT, device=characters.device).view(-1, 1, 1)
+        last = (places * (characters.T.unsqueeze(2) > 0)).amax(0)  # The closing mark is never unknown.
+        states = self.lstm(torch.cat([self.embedding(characters.T), (places > last).float()], 2))
+        forward, backward = states.split(self.lstm.size, 2)  # [characters, words, size]
+        return 2 * torch.cat([(forward * (places == last)).sum(0), backward[0]], 1)
+
+
+def keyed_inputs(architecture: Architecture) -> list[str]:
+    """The vocabularies that the word part needs."""
+    names = [] if architecture.features == "none" else [str(architecture.features)]
+    names += ["word"] * (architecture.vectors in ("tuned", "multichannel"))
+    return names + ["characters"] * (architecture.characters != "none")
+
+
+def _parts(architecture: Architecture, sizes: Mapping[str, int], dropout: Dropout) -> dict[str, Part]:
+    parts: dict[str, Part] = {}
+    if sizes["vectors"] and architecture.vectors in ("static", "multichannel"):
+        parts["vectors"] = Vectors(sizes["vectors"], dropout)
+    if "word" in sizes:
+        parts["tuned"] = Tuned(sizes["word"], sizes["vectors"], architecture.embedding_width, dropout)
+    if "spelling" in sizes:
+        parts["spelling"] = Spelling(sizes["spelling"], architecture.feature_width, dropout)
+    if "casing" in sizes:
+        parts["casing"] = Casing(sizes["casing"], architecture.feature_width)
+    if "characters" in sizes:
+        reader = CharacterCnn if architecture.characters == "cnn" else CharacterLstm
+        parts["characters"] = reader(sizes["characters"], architecture.character_width)
+    return parts
+
+
 class WordEncoder(nn.Module):
     """One member's share of the word part."""
 
     def __init__(self, architecture: Architecture, sizes: Mapping[str, int], dropout: Dropout) -> None:
         """`sizes` has the width of the vectors and the size of each vocabulary."""
         super().__init__()
-        parts: dict[str, Spelling | Vectors | CharacterCnn] = {}
-        if sizes["vectors"]:
-            parts["vectors"] = Vectors(sizes["vectors"], dropout)
-        parts["spelling"] = Spelling(sizes["spelling"], architecture.feature_width, dropout)
-        if architecture.character_filters:
-            parts["characters"] = CharacterCnn(sizes["characters"], architecture.character_filters)
-        self.inputs = list(parts)
-        self.parts = nn.ModuleDict(parts)
+        self._parts = _parts(architecture, sizes, dropout)
+        self.parts = nn.ModuleDict(self._parts)
         self.input_dropout, self.word_dropout = PooledDropout(dropout.inputs), PooledDropout(dropout.word)
+        width, row = sum(part.width for part in self._parts.values()), architecture.window * architecture.window_width
         # Gated, so that casing can change what a vector means: most vectors are the same for "bush" and "Bush".
-        self.gated = nn.Linear(sum(part.width for part in parts.values()), 2 * architecture.word_width)
-        self.places = nn.Linear(architecture.word_width, architecture.window * architecture.window_width)
+        self.gated = nn.Linear(width, 2 * architecture.word_width) if width and architecture.word_width else None
+        self.places = nn.Linear(architecture.word_width or width, row) if width else None
+        self.indicators = Indicators(sizes["indicators"], row, dropout) if "indicators" in sizes else None
+        used = [*self._parts.values(), *filter(None, [self.indicators])]
+        self.inputs = list(dict.fromkeys(name for part in used for name in part.inputs))
+        self.is_read: Tensor | None
+        spans = places_read(architecture.window, architecture.filter_widths, architecture.window_width).tolist()
+        is_read = torch.tensor([[first <= at < last] for at in range(architecture.window) for first, last in spans])
+        self.register_buffer("is_read", None if is_read.all() or not width else is_read.float())
 
     def forward(self, inputs: dict[str, Tensor]) -> Tensor:
-        features = torch.cat([part(inputs[name]) for name, part in self.parts.items()], 1)
-        rows: Tensor = self.places(self.word_dropout(functional.glu(self.gated(self.input_dropout(features)))))
+        rows: Tensor | None = self.indicators(inputs["indicators"]) if self.indicators else None
+        if self.places:
+            features = [part(*(inputs[name] for name in part.inputs)) for part in self.parts.values()]  # type: ignore[union-attr]
+            words = self.input_dropout(torch.cat(features, 1))
+            if self.gated:
+                words = self.word_dropout(functional.glu(self.gated(words)))
+            weights = self.places.weight if self.is_read is None else self.places.weight * self.is_read
+            dense = functional.linear(words, weights, self.places.bias)
+            rows = dense if rows is None else rows + dense
+        assert rows is not None
         return rows

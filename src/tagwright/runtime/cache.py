@@ -42,7 +42,7 @@ class WordCache:
         self._scales = np.empty(room + 1, np.float32)
         _store(padding, self._rows, self._scales, room)
         self._keys = np.empty(room, np.uint64)
-        self._folded_keys = np.empty(room, np.uint64)
+        self._plain_keys, self._folded_keys = np.empty(room, np.uint64), np.empty(room, np.uint64)
         self._last_used = np.empty(room, np.int64)
         self._table = table_of(self._keys, 0)
         self._count = self._clock = 0
@@ -75,12 +75,17 @@ class WordCache:
         keys: np.ndarray = self._folded_keys[slots]
         return keys
 
+    def plain_keys(self, slots: np.ndarray) -> np.ndarray:
+        keys: np.ndarray = self._plain_keys[slots]
+        return keys
+
     def window_sums(self, slots: np.ndarray, sentences: np.ndarray) -> np.ndarray:
         """[words, width]: for each word, the sum of what its window's words offer to that place."""
         return _window_sums(slots, sentences, self._rows, self._scales)
 
     def _fill(self, words: Words, first: int) -> None:
         count = len(words.starts)
+        self._plain_keys[first : first + count] = words.keys()
         self._folded_keys[first : first + count] = words.folded_keys()
         for start in range(0, count, _NEW_WORDS_AT_ONCE):
             rows = self._word_part(words.take(slice(start, start + _NEW_WORDS_AT_ONCE)))
@@ -97,7 +102,7 @@ class WordCache:
         is_kept[np.argpartition(-last_used, keep)[:keep]] = True
         holes, stragglers = np.flatnonzero(~is_kept[:keep]), keep + np.flatnonzero(is_kept[keep:])
         _move_rows(self._rows.reshape(len(self._rows), -1), stragglers, holes)
-        for column in (self._scales, self._keys, self._folded_keys, self._last_used):
+        for column in (self._scales, self._keys, self._plain_keys, self._folded_keys, self._last_used):
             column[holes] = column[stragglers]
         self._count, self._table = keep, table_of(self._keys, keep)
 

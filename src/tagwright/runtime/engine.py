@@ -1,9 +1,10 @@
-"""Tokens in, scores out: the two halves of a network, with the cache between them."""
+"""Tokens in, each word's scores or state out: the word part and the context part, with the cache between them."""
 
 import os
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +13,38 @@ from tagwright.runtime.cache import MOST_WORDS, WordCache
 from tagwright.runtime.folder import SavedModel
 from tagwright.runtime.graph import Graph
 from tagwright.text.featuriser import Featuriser
-from tagwright.text.layout import group_runs, layout, sections_of
+from tagwright.text.layout import group_runs, items_of, layout, sections_of
 from tagwright.text.lexicon import Lexicon
+from tagwright.text.phrases import Gazetteer
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words
 
 # Words in one run of the context part: enough to hide the cost of a call, and few enough for the processor's cache.
 # It must be at least `MAX_SECTION`.
-_BLOCK_WORDS = 4096
-_BLOCKS_PER_LOOK_UP = MOST_WORDS // _BLOCK_WORDS
+BLOCK_WORDS = 4096
+_BLOCKS_PER_LOOK_UP = MOST_WORDS // BLOCK_WORDS
+
+
+class Block(NamedTuple):
+    """Some whole sections, ready for the context part. Their bounds count from the word `start`."""
+
+    start: int
+    sentences: np.ndarray
+    sections: np.ndarray
+    slots: np.ndarray
+    cache: WordCache
+    context: Graph
+    inputs: dict[str, np.ndarray]  # Those that have a row for each word, and do not depend on its position.
+
+    def outputs(self, predicates: np.ndarray | None = None) -> np.ndarray:
+        keys = self.cache.folded_keys(self.slots)
+        return self.context(layout(self.context.inputs, keys, self.sentences, self.sections, predicates) | self.inputs)
+
+    def of_sentences(self, chosen: np.ndarray) -> tuple["Block", np.ndarray]:
+        """A block in which a sentence may come several times, each alone, and where its words stand in this one."""
+        words, sentences = items_of(self.sentences, chosen)
+        inputs = {name: rows[words] for name, rows in self.inputs.items()}
+        return self._replace(sentences=sentences, sections=sentences, slots=self.slots[words], inputs=inputs), words
 
 
 class Engine:
@@ -32,10 +56,11 @@ class Engine:
         self._new_context = partial(Graph, model.graphs["context"])
         self._idle_contexts = [self._new_context()]
         self._reads_documents = architecture["reads_documents"]
+        self._gazetteer = Gazetteer(**model.arrays["gazetteer"]) if "gazetteer" in model.arrays else None
         self._cache, self._process = WordCache(self._word_part), os.getpid()
 
-    def map_scores(self, tokens: Tokens, read: Callable[[np.ndarray, np.ndarray, int], Result]) -> list[Result]:
-        """`read(scores, sentences, first word)` for each block of sentences. Their bounds count from that word."""
+    def map_blocks(self, tokens: Tokens, read: Callable[[Block], Result]) -> list[Result]:
+        """A block is valid only while it is being read."""
         if self._process != os.getpid():  # A fork may have caught the parent's cache locked.
             self._cache, self._process = WordCache(self._word_part), os.getpid()
         try:
@@ -45,7 +70,7 @@ class Engine:
         cache, results = self._cache, []
         first_sentences = sections_of(tokens, self._reads_documents)
         sections = tokens.sentences[first_sentences]
-        blocks = group_runs(sections, _BLOCK_WORDS).tolist()
+        blocks = group_runs(sections, BLOCK_WORDS).tolist()
         for at in range(0, len(blocks) - 1, _BLOCKS_PER_LOOK_UP):  # New words are cheaper in bulk.
             bounds = blocks[at : at + _BLOCKS_PER_LOOK_UP + 1]
             offset = int(sections[bounds[0]])
@@ -54,10 +79,11 @@ class Engine:
                     start = int(sections[first])
                     slots = looked_up[start - offset : sections[last] - offset]
                     sentences = tokens.sentences[first_sentences[first] : first_sentences[last] + 1] - start
+                    inputs = {"sums": cache.window_sums(slots, sentences)}
+                    if self._gazetteer:
+                        inputs["marks"] = self._gazetteer.marks(cache.folded_keys(slots), sentences)
                     its_sections = sections[first : last + 1] - start
-                    inputs = layout(context.inputs, cache.folded_keys(slots), sentences, its_sections)
-                    inputs["sums"] = cache.window_sums(slots, sentences)
-                    results.append(read(context(inputs), sentences, start))
+                    results.append(read(Block(start, sentences, its_sections, slots, cache, context, inputs)))
         self._idle_contexts.append(context)
         return results
 

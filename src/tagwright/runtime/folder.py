@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import shutil
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,18 +11,18 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from tagwright.corpus.files import Source
+from tagwright.corpus.files import LITTER, Source, beside
 from tagwright.errors import TagwrightError
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 # Where a run's folder keeps its model, apart from the reports that quote the user's sentences.
 RUN_MODEL = "model"
-_GRAPHS = ("word", "context")
-_ARRAYS = ("lexicon", "vocabularies", "chain")
-_FILES = [f"{name}.onnx" for name in _GRAPHS] + [f"{name}.safetensors" for name in _ARRAYS]
-# What file managers drop into any folder that they show.
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+_GRAPHS = ("word", "context", "verdict")
+_ARRAYS = ("lexicon", "vocabularies", "chain", "gazetteer", "rules", "ngrams")
+# A model has those that it needs.
+FILES = [f"{name}.onnx" for name in _GRAPHS] + [f"{name}.safetensors" for name in _ARRAYS]
+_TAGGER_FILES = ["word.onnx", "context.onnx", "lexicon.safetensors", "vocabularies.safetensors", "chain.safetensors"]
 
 
 @dataclass(frozen=True)
@@ -59,14 +58,18 @@ def read_model(folder: Source) -> SavedModel:
         manifest = json.loads((path / MANIFEST).read_bytes())
         version = int(manifest["format_version"])
         if version == FORMAT_VERSION:
-            config, digests = manifest["config"], {name: manifest["sha256"][name] for name in ["config", *_FILES]}
-    except (OSError, ValueError, LookupError, TypeError, OverflowError) as error:
+            config, digests = manifest["config"], dict(manifest["sha256"])
+            names = config.get("files", _TAGGER_FILES)
+            is_whole = _config_digest(config) == digests.pop("config") and sorted(digests) == sorted(names)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise damaged(MANIFEST) from error
     if version != FORMAT_VERSION:
         message = f"is in format {version}, and this release reads format {FORMAT_VERSION}; upgrade tagwright"
         raise TagwrightError(message, folder)
-    if _config_digest(config) != digests["config"]:
+    if not is_whole:
         raise damaged(MANIFEST)
+    if unknown := sorted(set(names).difference(FILES)):
+        raise TagwrightError(f"has a part that this release does not know, {unknown[0]}; upgrade tagwright", folder)
 
     def content(name: str) -> bytes:
         try:
@@ -77,10 +80,10 @@ def read_model(folder: Source) -> SavedModel:
             raise damaged(name)
         return data
 
-    graphs = {name: content(f"{name}.onnx") for name in _GRAPHS}
-    return SavedModel(
-        config, graphs, {name: safetensors.numpy.load(content(f"{name}.safetensors")) for name in _ARRAYS}
-    )
+    graphs = {name: content(file) for name in _GRAPHS if (file := f"{name}.onnx") in names}
+    stored = {name: file for name in _ARRAYS if (file := f"{name}.safetensors") in names}
+    config.pop("files", None)
+    return SavedModel(config, graphs, {name: safetensors.numpy.load(content(file)) for name, file in stored.items()})
 
 
 def check_replaceable(folder: Source) -> None:
@@ -88,9 +91,9 @@ def check_replaceable(folder: Source) -> None:
     path = Path(folder)
     if path.exists() and not path.is_dir():
         raise TagwrightError("is a file, and a model is a folder; choose another name", folder)
-    names = {entry.name for entry in path.glob("*")}.difference(_LITTER)
+    names = {entry.name for entry in path.glob("*")}.difference(LITTER)
     is_model = MANIFEST in names and b'"format_version"' in (path / MANIFEST).read_bytes()
-    if others := sorted(names.difference([MANIFEST, *_FILES] if is_model else [])):
+    if others := sorted(names.difference([MANIFEST, *FILES] if is_model else [])):
         raise TagwrightError(f"holds other files, such as {others[0]}; choose a new or empty folder", folder)
     if path.resolve() == Path.cwd() or os.path.ismount(path):
         raise TagwrightError(
@@ -102,12 +105,13 @@ def write_model(model: SavedModel, folder: Source) -> None:
     """Write beside the folder and then swap, so that a failure leaves whatever was there."""
     check_replaceable(folder)
     path = Path(folder).resolve()
-    files = {f"{name}.onnx": model.graphs[name] for name in _GRAPHS}
-    files |= {f"{name}.safetensors": safetensors.numpy.save(model.arrays[name]) for name in _ARRAYS}
-    digests = {"config": _config_digest(model.config)} | {name: _digest(data) for name, data in files.items()}
-    manifest = {"format_version": FORMAT_VERSION, "config": model.config, "sha256": digests}
+    files = {f"{name}.onnx": graph for name, graph in model.graphs.items()}
+    files |= {f"{name}.safetensors": safetensors.numpy.save(arrays) for name, arrays in model.arrays.items()}
+    config = model.config | {"files": list(files)}
+    digests = {"config": _config_digest(config)} | {name: _digest(data) for name, data in files.items()}
+    manifest = {"format_version": FORMAT_VERSION, "config": config, "sha256": digests}
     files[MANIFEST] = json.dumps(manifest, indent=1).encode() + b"\n"
-    new, old = (path.with_name(f"{path.name}.{role}-{uuid.uuid4().hex[:8]}") for role in ("partial", "previous"))
+    new, old = (beside(path, role) for role in ("partial", "previous"))
     try:
         new.mkdir(parents=True)
         for name, data in files.items():

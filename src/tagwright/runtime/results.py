@@ -1,5 +1,6 @@
 """What models answer."""
 
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 
@@ -13,6 +14,59 @@ class Span(NamedTuple):
     text: str
 
 
-def record_of(text: str, spans: list[Span]) -> dict[str, Any]:
-    """The JSON form of a result."""
-    return {"text": text, "spans": [span._asdict() for span in spans]}
+class Frame(NamedTuple):
+    """A predicate, with the probability that it is one, and its arguments, with theirs given that it is."""
+
+    predicate: Span
+    arguments: list[Span]
+
+
+class Prediction(NamedTuple):
+    """The likeliest label, and the probability of each. `label` is None if it scores less than `min_score`."""
+
+    label: str | None
+    score: float
+    scores: dict[str, float]
+
+    @property
+    def labels(self) -> list[str]:
+        """For a model that gives several to a text: the likeliest, and any other that is more likely than not."""
+        others = [label for label, score in self.scores.items() if score > 0.5 and label != self.label]
+        return [] if self.label is None else [self.label, *sorted(others, key=lambda label: -self.scores[label])]
+
+    def _repr_html_(self) -> str:
+        return _in_notebook(self)
+
+
+class Evidence(NamedTuple):
+    """An n-gram, and how much it adds to the predicted label's log-odds. `part` is 1 in the second text of a pair."""
+
+    start: int
+    end: int
+    text: str
+    weight: float
+    part: int = 0
+
+
+class Explanation(NamedTuple):
+    prediction: Prediction
+    evidence: list[Evidence]  # The weightiest first, for or against.
+    texts: list[str]
+
+    def _repr_html_(self) -> str:
+        return _in_notebook(self)
+
+
+def as_dicts(spans: list[Span]) -> list[dict[str, Any]]:
+    return [{"start": a, "end": b, "label": label, "score": score, "text": text} for a, b, label, score, text in spans]
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """For a result's column in a table, which may have its own `label`."""
+    return free_name(f"predicted_{name}", taken) if name in taken else name
+
+
+def _in_notebook(result: Prediction | Explanation) -> str:
+    from tagwright.runtime.markup import as_html, lines_of
+
+    return as_html(lines_of([], result, []))

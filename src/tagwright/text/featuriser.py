@@ -4,13 +4,19 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from tagwright.text.features import character_keys, spelling_keys
+from tagwright.text.features import CASING, WORD, character_keys, spelling_keys
 from tagwright.text.keys import KeyIndex
 from tagwright.text.lexicon import Lexicon
 from tagwright.text.words import Words
 
 # The inputs that are rows of an embedding, and the keys that each is looked up by.
-KEYED_INPUTS: dict[str, Callable[[Words], np.ndarray]] = {"spelling": spelling_keys, "characters": character_keys}
+KEYED_INPUTS: dict[str, Callable[[Words], np.ndarray]] = {
+    "spelling": spelling_keys,
+    "indicators": spelling_keys,
+    "word": lambda words: spelling_keys(words)[:, [WORD]],
+    "casing": lambda words: spelling_keys(words)[:, [CASING]],
+    "characters": character_keys,
+}
 
 
 class Featuriser:

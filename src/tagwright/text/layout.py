@@ -1,17 +1,23 @@
 """Where each word stands: the inputs of a network's context part, in training and in use."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from tagwright.jit import kernel
 from tagwright.text.keys import MISSING, empty_table, probe
 from tagwright.text.tokens import Tokens
+from tagwright.text.words import bounds_of
 
 # How far the document feature sees. A longer document is read in sections of whole sentences.
 MAX_SECTION = 2000
 # A recurrent encoder is fastest with about this many steps in each lane.
 _LANE_LENGTH = 64
+# How many words on either side the sentence encoder tells apart by their distance.
+NEAR = 6
+_FARTHEST_PREDICATE = 20
+DISTANCES = 2 * _FARTHEST_PREDICATE + 2  # The last is for a sentence that is read without a predicate.
+NO_PREDICATE = -1
 
 
 @kernel
@@ -40,17 +46,53 @@ def sections_of(tokens: Tokens, reads_documents: bool) -> np.ndarray:
 
 
 def layout(
-    names: Collection[str], folded_keys: np.ndarray, sentences: np.ndarray, sections: np.ndarray
+    names: Collection[str],
+    folded_keys: np.ndarray,
+    sentences: np.ndarray,
+    sections: np.ndarray,
+    predicates: np.ndarray | None = None,
 ) -> dict[str, np.ndarray]:
-    """Those of the named inputs that describe positions. `sentences` and `sections` are bounds among the words."""
+    """Those of the named inputs that describe positions.
+
+    `sentences` and `sections` are bounds among the words, and `predicates` has a place within each sentence.
+    """
     inputs = {}
     if "grid" in names:
         inputs["grid"], inputs["cells"] = _lanes(sentences)
-    if "mention_of" in names:
+    if "sentence_of" in names:
         inputs["sentence_of"], inputs["sentence_share"] = _members(np.arange(len(folded_keys) + 1), sentences)
+    if "mention_of" in names:
         inputs["section_of"], inputs["section_share"] = _members(sentences, sections)
         inputs["mention_of"], inputs["mention_share"] = _mentions(folded_keys, sections)
+    if "neighbours" in names:  # The word count stands for a place outside the sentence.
+        around, owners = (
+            np.arange(len(folded_keys))[:, None] + np.arange(-NEAR, NEAR + 1),
+            inputs["sentence_of"][:, None],
+        )
+        is_inside = (sentences[owners] <= around) & (around < sentences[owners + 1])
+        inputs["neighbours"] = np.where(is_inside, around, len(folded_keys))
+    if predicates is not None:
+        words, lengths = np.arange(len(folded_keys)), np.diff(sentences)
+        has_one = np.repeat(predicates != NO_PREDICATE, lengths)
+        inputs["predicate"] = np.where(has_one, np.repeat(sentences[:-1] + predicates, lengths), words)
+        distances = (words - inputs["predicate"]).clip(-_FARTHEST_PREDICATE, _FARTHEST_PREDICATE)
+        inputs["distance"] = np.where(has_one, distances + _FARTHEST_PREDICATE, DISTANCES - 1)
     return inputs
+
+
+def places_read(window: int, filter_widths: Sequence[int], units: int) -> np.ndarray:
+    """[units, 2]: the first place in the window that each unit reads, and the one after its last."""
+    choices = np.array(filter_widths or [window])
+    widths = choices[np.arange(units) * len(choices) // units]
+    firsts = window // 2 - widths // 2
+    return np.stack([firsts, firsts + widths], 1)
+
+
+def items_of(bounds: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The items of the chosen runs, end to end, and the runs' bounds among those."""
+    lengths = bounds[chosen + 1] - bounds[chosen]
+    new_bounds = bounds_of(lengths)
+    return np.arange(new_bounds[-1]) + np.repeat(bounds[chosen] - new_bounds[:-1], lengths), new_bounds
 
 
 @kernel

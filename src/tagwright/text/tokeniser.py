@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from tagwright.errors import TagwrightError
 from tagwright.jit import kernel
 from tagwright.text.characters import DIGIT, KINDS, MARK, NEWLINE, SPACE, STOP, code_points
 from tagwright.text.conventions import Conventions
@@ -12,6 +13,9 @@ from tagwright.text.keys import KeyIndex
 from tagwright.text.rules import SPLIT_CHARACTERS, SPLIT_PUNCTUATION, closes, starts_sentence, symbol_end, word_end
 from tagwright.text.tokens import MAX_SENTENCE, Tokens
 from tagwright.text.words import Words, bounds_of
+
+# In one text. A hundred novels are shorter, and this many may take 3 GB.
+MOST_CHARACTERS = 100_000_000
 
 
 class Tokeniser:
@@ -23,11 +27,17 @@ class Tokeniser:
 
     def __call__(self, texts: Sequence[str]) -> tuple[Tokens, np.ndarray]:
         """Each text as a document, and where each starts among the characters that the words' offsets count."""
-        chars, bounds = code_points("".join(texts)), bounds_of(list(map(len, texts)))
+        bounds = bounds_of(list(map(len, texts)))
+        return self.cut(code_points("".join(texts)), bounds), bounds
+
+    def cut(self, chars: np.ndarray, bounds: np.ndarray) -> Tokens:
+        """Text t is `chars[bounds[t]:bounds[t + 1]]`, from `code_points`."""
+        if len(chars) > MOST_CHARACTERS and (longest := np.diff(bounds).max()) > MOST_CHARACTERS:
+            raise TagwrightError(f"a text of {longest:,} characters is over the {MOST_CHARACTERS:,} allowed; split it")
         starts, ends, sentences, documents = _tokenise(
             chars, bounds, KINDS, self._style, self._abbreviations.table, self._abbreviations.keys
         )
-        return Tokens(Words(chars, starts, ends), sentences, documents), bounds
+        return Tokens(Words(chars, starts, ends), sentences, documents)
 
     def sentences(self, text: str) -> list[list[str]]:
         tokens, _ = self([text])

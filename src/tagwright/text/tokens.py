@@ -17,6 +17,11 @@ class Tokens(NamedTuple):
     sentences: np.ndarray  # Sentence s is words sentences[s]:sentences[s + 1]. None is empty or past MAX_SENTENCE.
     documents: np.ndarray  # Document d is sentences documents[d]:documents[d + 1].
 
+    @property
+    def texts(self) -> np.ndarray:
+        """The bounds of the documents among the words."""
+        return self.sentences[self.documents]  # type: ignore[no-any-return]
+
     @classmethod
     def of(cls, documents: Sequence[Sequence[Sequence[str]]]) -> "Tokens":
         """From text that is already cut up."""

@@ -53,7 +53,7 @@ class Words(NamedTuple):
         return Words(self.chars, self.starts[which], self.ends[which])
 
     def strings(self) -> list[str]:
-        chars, bounds, _ = _gather(*self)
+        chars, bounds = _gather(*self)
         text = chars.tobytes().decode("utf-32-le", "surrogatepass")
         return [text[start:end] for start, end in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)]
 
@@ -64,11 +64,19 @@ class Words(NamedTuple):
         """The keys of the words in lower case."""
         return _folded_keys(*self, FOLDED)
 
+    def plain_folded_keys(self) -> np.ndarray:
+        """As `plain().folded_keys()`, without copying the words that are plain already."""
+        keys, unusual = self.folded_keys(), _unusual(*self)
+        if len(unusual):
+            _, firsts, inverse = np.unique(self.take(unusual).keys(), return_index=True, return_inverse=True)
+            keys[unusual] = self.take(unusual[firsts]).plain().folded_keys()[inverse]
+        return keys
+
     def plain(self) -> "Words":
         """The same words in `plain_spelling`. Only those that it might change become Python strings."""
-        chars, bounds, unusual = _gather(*self)
-        if not len(unusual):
+        if not len(unusual := _unusual(*self)):
             return self
+        chars, bounds = _gather(*self)
         respelled = Words.of([plain_spelling(word) for word in self.take(unusual).strings()])
         starts, ends = bounds[:-1].copy(), bounds[1:].copy()
         starts[unusual], ends[unusual] = respelled.starts + len(chars), respelled.ends + len(chars)
@@ -97,22 +105,33 @@ def _folded_keys(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, folded
 
 
 @kernel
-def _gather(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The words' characters end to end, their bounds there, and which words may not be in plain spelling."""
+def _gather(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The words' characters end to end, and their bounds there."""
     bounds = np.zeros(len(starts) + 1, np.int64)
     for word in range(len(starts)):
         bounds[word + 1] = bounds[word] + ends[word] - starts[word]
     gathered = np.empty(bounds[-1], np.uint32)
-    unusual = np.empty(len(starts), np.int64)
-    count = 0
     for word in range(len(starts)):
-        is_plain = True
         for offset in range(ends[word] - starts[word]):
-            char = chars[starts[word] + offset]
-            gathered[bounds[word] + offset] = char
-            if char > 127 or (offset == 0 and (char == ord("`") or char == ord("'") or char == ord("-"))):
-                is_plain = False
-        if not is_plain:
-            unusual[count] = word
-            count += 1
-    return gathered, bounds, unusual[:count]
+            gathered[bounds[word] + offset] = chars[starts[word] + offset]
+    return gathered, bounds
+
+
+@kernel
+def _unusual(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """The words that may not be in plain spelling."""
+    unusual, count, bits = np.empty(len(starts), np.int64), 0, np.uint32(0)
+    if len(chars) < 16 * len(starts):  # One sweep may show that no word need be searched.
+        for index in range(len(chars)):
+            bits |= chars[index]
+    is_ascii = 0 < bits < 128
+    for word in range(len(starts)):
+        start, length = np.uint64(starts[word]), ends[word] - starts[word]
+        first = chars[start] if length else np.uint32(0)
+        is_odd = first == ord("`") or (first == ord("-") and length == 5)
+        is_odd |= first == ord("'") and length == 2 and chars[start + np.uint64(1)] == first
+        for offset in range(0 if is_ascii else length):
+            is_odd |= chars[start + np.uint64(offset)] > 127
+        unusual[count] = word
+        count += is_odd
+    return unusual[:count]

@@ -9,25 +9,26 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagwright.chain.schemes import Scheme
-from tagwright.corpus.columns import Data, Reading, as_corpus
-from tagwright.corpus.examples import Corpus, Sentence
+from tagwright.corpus.data import Data, as_corpus
+from tagwright.corpus.examples import Corpus, Mark, Sentence
 from tagwright.corpus.files import Source, read_lines
-from tagwright.corpus.offsets import Mark, sentences_of
+from tagwright.corpus.offsets import sentences_of, tokenised
+from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
 from tagwright.runtime.results import Span
 from tagwright.runtime.tagger import Tagger
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
+from tagwright.training.continuing import LEAST_SCORE, left_open
+from tagwright.training.options import Options, torch_settings
 from tagwright.training.reports import RunFolders, logging_to
-from tagwright.training.run import Training, torch_settings
+from tagwright.training.run import run
 from tagwright.training.split import hold_out
 from tagwright.training.teachers import Teacher, label_texts, load_teacher
 
 log = logging.getLogger(__name__)
 
 LABELS = "labels.jsonl"
-# A span that its teacher doubts is neither taught nor denied.
-_LEAST_SCORE = 0.6
 _MOST_GOLD_REPEATS = 5
 _TIMED_CHARACTERS = 10_000
 
@@ -57,8 +58,10 @@ def distill(
     if isinstance(texts, str) or isinstance(teachers, str):
         raise TypeError("distill takes a list of files and a list of teachers, not a string")
     # Everything that can be refused is, before hours of labelling.
-    training, folders, reading = Training(**options), RunFolders.at(output), reading or Reading()
-    gold_corpus, dev_corpus = (None if data is None else as_corpus(data, reading) for data in (gold, dev))
+    training, folders, reading = Options(**options), RunFolders.at(output), reading or Reading()
+    gold_corpus, dev_corpus = (
+        None if data is None else tokenised(as_corpus(data, reading, Task.TAG)) for data in (gold, dev)
+    )
     lines = [line for path in texts for line in read_lines(path, reading.encoding) if line.strip()]
     if not lines:
         raise TagwrightError("there is no text to label", texts[0] if texts else None)
@@ -76,12 +79,14 @@ def distill(
             raise TagwrightError("the teacher found nothing in this text, so there is nothing to learn")
         tokeniser = teacher.tokeniser
         if gold_corpus:
-            tokeniser = Tokeniser(Conventions.learn(sentence.words for sentence in gold_corpus.sentences()))
-        taught, held = hold_out(Corpus(teacher_documents(lines, spans, tokeniser), teacher.scheme), training.seed)
+            tokeniser = Tokeniser(
+                gold_corpus.conventions or Conventions.learn(s.words for s in gold_corpus.sentences())
+            )
+        taught, held = hold_out(Corpus.of(teacher_documents(lines, spans, tokeniser), teacher.scheme), training.seed)
         if gold_corpus and not dev_corpus:
             gold_corpus, dev_corpus = hold_out(gold_corpus, training.seed)
         corpus = mixed(taught, gold_corpus) if gold_corpus else taught
-        student = training.run(corpus, dev_corpus or held, folders, partial(on_progress, "Training"))
+        student: Any = run(training, corpus, dev_corpus or held, folders, partial(on_progress, "Training"))
 
         agreement = student.evaluate(held).spans(*teacher.labels).f1 if held else None
         speed_up = _seconds(teacher, lines, _TIMED_CHARACTERS) / _seconds(student, lines, 100 * _TIMED_CHARACTERS)
@@ -95,7 +100,7 @@ def teacher_documents(texts: Iterable[str], spans: Iterable[list[Span]], tokenis
     """A doubted span stays a chunk, to score against, but its words are unknown to training."""
     documents = []
     for text, its_spans in zip(texts, spans, strict=True):
-        marks = [Mark(span.start, span.end, span.label, span.score >= _LEAST_SCORE) for span in its_spans]
+        marks = [Mark(span.start, span.end, span.label, span.score >= LEAST_SCORE) for span in its_spans]
         documents.append(sentences_of(text, marks, tokeniser))
     return list(filter(None, documents))
 
@@ -109,14 +114,10 @@ def mixed(taught: Corpus, gold: Corpus) -> Corpus:
             *(", ".join(sorted(labels)) or "nothing" for labels in (ours - theirs, theirs - ours)),
         )
 
-    def allowing(corpus: Corpus, labels: set[str]) -> list[list[Sentence]]:
-        return [
-            [replace(s, unmarked=() if corpus.plain else sorted(labels)) for s in document]
-            for document in corpus.documents
-        ]
-
+    if not taught.plain:
+        taught, gold = left_open(taught, sorted(ours - theirs)), left_open(gold, sorted(theirs - ours))
     repeats = min(_MOST_GOLD_REPEATS, max(1, taught.word_count() // (3 * gold.word_count())))
-    return replace(taught, documents=allowing(taught, ours - theirs) + allowing(gold, theirs - ours) * repeats)
+    return replace(taught, documents=[*taught.documents, *list(gold.documents) * repeats])
 
 
 def _seconds(model: Teacher, texts: Sequence[str], characters: int) -> float:

@@ -1,4 +1,4 @@
-"""A network's two parts as ONNX graphs."""
+"""A network's parts as ONNX graphs."""
 
 import logging
 import warnings
@@ -6,9 +6,7 @@ from typing import Any
 
 import onnx
 import torch
-from torch import Tensor
-
-from tagwright.nn.network import ContextPart, WordPart
+from torch import Tensor, nn
 
 _OPSET = 18
 
@@ -16,7 +14,7 @@ _OPSET = 18
 class ExportedPart:
     """Tracing takes seconds, so it is done once. Each weight keeps its name in the graph and is refreshed by it."""
 
-    def __init__(self, part: WordPart | ContextPart, example: dict[str, Tensor]) -> None:
+    def __init__(self, part: nn.Module, example: dict[str, Tensor]) -> None:
         self._part = part
         self._model = _trace(part, example)
 
@@ -28,7 +26,7 @@ class ExportedPart:
         return self._model.SerializeToString()  # type: ignore[no-any-return]
 
 
-def _trace(part: WordPart | ContextPart, example: dict[str, Tensor]) -> onnx.ModelProto:
+def _trace(part: nn.Module, example: dict[str, Tensor]) -> onnx.ModelProto:
     """Every size in the example must be 2 or more: the tracer takes a size of 1 to be fixed."""
     varying = torch.export.Dim.DYNAMIC
     shapes = {name: {0: varying, 1: varying} if name == "grid" else {0: varying} for name in example}

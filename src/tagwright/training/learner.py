@@ -1,70 +1,209 @@
-"""A network in training, with all that it takes to turn it into a saved model."""
+"""A model in training, with all that it takes to turn it into a saved one."""
 
-from dataclasses import asdict, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import torch
+from torch import nn
 
 from tagwright.chain.tagset import TagSet
 from tagwright.corpus.examples import Corpus
-from tagwright.nn.network import Network
+from tagwright.corpus.reading import Task
+from tagwright.errors import TagwrightError
+from tagwright.nn.network import Network, TagNetwork, TextNetwork
+from tagwright.nn.words import keyed_inputs
 from tagwright.runtime.folder import SavedModel
 from tagwright.text.conventions import Conventions
 from tagwright.text.featuriser import Featuriser
 from tagwright.text.layout import layout
 from tagwright.text.lexicon import Lexicon
+from tagwright.text.phrases import Gazetteer
+from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.words import Words
-from tagwright.training.dataset import Dataset, as_tensors
+from tagwright.training.calibration import calibrated_classifier, calibrated_tagger
+from tagwright.training.dataset import Dataset, TagDataset, TextDataset, as_tensors
 from tagwright.training.export import ExportedPart
-from tagwright.training.inheritance import inherit, widened
+from tagwright.training.inheritance import Parent, widened
+from tagwright.training.nbsvm import fit_nbsvm
 from tagwright.training.presets import Preset
+
+# Rarer features are left out. Training then sees what an unknown feature looks like, and the model stays small.
+_LEAST_COUNT = 2
+_MOST_FEATURES = 40_000
+_MOST_INDICATOR_WEIGHTS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a model knows before it has seen its corpus."""
+
+    lexicon: Lexicon = field(default_factory=lambda: Lexicon([]))
+    name_lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    parent: Parent | None = None
 
 
 class Learner:
-    def __init__(self, corpus: Corpus, lexicon: Lexicon, preset: Preset, parent: SavedModel | None = None) -> None:
-        self.preset = preset
-        self.tags = TagSet(sorted(corpus.label_counts()), plain=corpus.plain)
-        self.architecture = replace(
-            preset.architecture, reads_documents=any(len(document) > 1 for document in corpus.documents)
-        )
-        self.data = Dataset(corpus, self.tags)
-        self.conventions = Conventions.learn(sentence.words for sentence in corpus.sentences())
-        names = ["spelling", "characters"] if self.architecture.character_filters else ["spelling"]
-        vocabularies = {name: self.data.vocabulary(name, lexicon) for name in names}
-        if parent:
-            vocabularies = {name: widened(keys, parent, name) for name, keys in vocabularies.items()}
-        self.featuriser = Featuriser(lexicon, vocabularies)
-        sizes = {"vectors": lexicon.width} | {name: len(keys) for name, keys in vocabularies.items()}
-        self.network = Network(self.architecture, sizes, self.tags, preset.dropout)
-        if parent:
-            inherit(self.network, self.tags, parent)
-        self._graphs = self._export()
+    data: Dataset
+    network: Network | None = None  # NBSVM has none.
+    tolerance = 0.0  # By how much an earlier epoch's dev score must be better, for it to be kept.
+
+    def __init__(self, corpus: Corpus, preset: Preset, resources: Resources, conventions: Conventions) -> None:
+        self.task, self.preset, self.architecture = corpus.task, preset, preset.architecture
+        self._resources, self._graphs = resources, dict[str, ExportedPart]()
+        continued = resources.parent.saved if resources.parent and resources.parent.is_continued else None
+        self.labels = sorted({*corpus.labels, *(continued.config["labels"] if continued else [])})
+        self.conventions = Conventions(**continued.config["conventions"]) if continued else conventions
+        self._name_lists = {name: len(names) for name, names in resources.name_lists.items()}
+        self.gazetteer = Gazetteer.of(resources.name_lists, Tokeniser(self.conventions)) if self._name_lists else None
+        if continued and "gazetteer" in continued.arrays:
+            self.gazetteer, self._name_lists = (
+                Gazetteer(**continued.arrays["gazetteer"]),
+                continued.config["gazetteers"],
+            )
 
     def snapshot(self, training: dict[str, Any]) -> SavedModel:
         """The model as it stands. `training` says how it got there."""
+        config, arrays = self._own_parts()
+        counts = config.pop("parameter_counts", {}) | (_parameter_counts(self.network) if self.network else {})
         config = {
-            "task": "tag",
-            "labels": self.tags.labels,
-            "plain": self.tags.plain,
-            "temperature": 1.0,
+            "task": self.task.value,
+            "labels": self.labels,
+            **config,
             "architecture": asdict(self.architecture),
-            "parameters": sum(parameter.numel() for parameter in self.network.parameters()),
+            "parameters": sum(counts.values()),
+            "parameter_counts": counts,
+            "gazetteers": self._name_lists,
             "conventions": asdict(self.conventions),
             "training": training,
         }
-        arrays = {
-            "lexicon": self.featuriser.lexicon.to_arrays(),
-            "vocabularies": self.featuriser.vocabularies,
-            "chain": {"transitions": self.network.head.transitions.detach().cpu().numpy().copy()},
-        }
+        if self.network:
+            arrays |= {"lexicon": self.featuriser.lexicon.to_arrays(), "vocabularies": self.featuriser.vocabularies}
+            arrays |= {"gazetteer": self.gazetteer.to_arrays()} if self.gazetteer else {}
         return SavedModel(config, {name: graph.to_bytes() for name, graph in self._graphs.items()}, arrays)
 
-    def _export(self) -> dict[str, ExportedPart]:
-        word, context = self.network.word, self.network.context
+    def calibrated(self, model: SavedModel, dev: Corpus) -> SavedModel:
+        raise NotImplementedError
+
+    def completed(self, model: SavedModel, everything: Corpus | None) -> SavedModel:
+        """Once dev has done its work. `everything` is the data that it was held out of, if it was."""
+        return model
+
+    def _own_parts(self) -> tuple[dict[str, Any], dict[str, dict[str, np.ndarray]]]:
+        raise NotImplementedError
+
+    def _sizes(self) -> dict[str, int]:
+        """Choose the vocabularies, and say how large the network's inputs are."""
+        lexicon, parent, parts = self._resources.lexicon, self._resources.parent, self.architecture
+        vocabularies = {}
+        for name in keyed_inputs(parts):
+            limits = _MOST_FEATURES, _LEAST_COUNT
+            if name == "indicators":  # They are all that such a model has.
+                limits = _MOST_INDICATOR_WEIGHTS // (parts.window * parts.window_width), 1
+            keys = self.data.vocabulary(name, lexicon, *limits)
+            vocabularies[name] = widened(keys, parent.saved, name) if parent else keys
+        if not vocabularies and not lexicon.width:
+            raise TagwrightError("with these settings the model sees nothing of a word; give it vectors or features")
+        self.featuriser = Featuriser(lexicon, vocabularies)
+        marks = (self.gazetteer.width if self.gazetteer else 0) + 2 * parts.marks_shared_words
+        return {"vectors": lexicon.width, "marks": marks} | {name: len(keys) for name, keys in vocabularies.items()}
+
+    def _export(self, network: Network, sizes: Mapping[str, int]) -> None:
         sentences = np.array([0, 90, 170])
-        positions = layout(context.inputs, np.zeros(sentences[-1], np.uint64), sentences, sentences)
-        return {
-            "word": ExportedPart(word, as_tensors(self.featuriser(Words.of(["an", "example", "."]), word.inputs))),
-            "context": ExportedPart(context, {"sums": torch.zeros(sentences[-1], word.width), **as_tensors(positions)}),
+        words, predicates = sentences[-1], np.array([3, 5]) if self.task is Task.SRL else None
+        positions = layout(network.context.inputs, np.zeros(words, np.uint64), sentences, sentences, predicates)
+        positions |= {"marks": np.zeros((words, sizes["marks"]), np.float32)} if sizes["marks"] else {}
+        examples = {
+            "word": as_tensors(self.featuriser(Words.of(["an", "example", "."]), network.word.inputs)),
+            "context": {"sums": torch.zeros(words, network.word.width), **as_tensors(positions)},
         }
+        if isinstance(network, TextNetwork):
+            examples["verdict"] = {"pooled": torch.zeros(3, network.verdict.width)}
+        self._graphs = {name: ExportedPart(getattr(network, name), example) for name, example in examples.items()}
+
+
+class TagLearner(Learner):
+    network: TagNetwork
+
+    def __init__(self, corpus: Corpus, preset: Preset, resources: Resources) -> None:
+        conventions = corpus.conventions or Conventions.learn(sentence.words for sentence in corpus.sentences())
+        super().__init__(corpus, preset, resources, conventions)
+        self.tags, parts, parent = TagSet(self.labels, plain=corpus.plain), preset.architecture, resources.parent
+        has_documents = self.task is Task.TAG and any(len(document.sentences) > 1 for document in corpus.documents)
+        if not (parent and parent.is_continued):
+            parts = replace(parts, reads_documents=parts.reads_documents and has_documents)
+        self.architecture = replace(parts, window_width=len(self.tags)) if set(parts.encoders) == {"linear"} else parts
+        self.data = TagDataset(corpus, self.tags, self.gazetteer)
+        sizes = self._sizes() | {"predicates": self.task is Task.SRL}
+        self.network = TagNetwork(self.architecture, sizes, self.tags, preset.dropout)
+        self._export(self.network, sizes)
+        if parent:
+            parent.pass_on(self.network, self.tags.names)
+
+    def calibrated(self, model: SavedModel, dev: Corpus) -> SavedModel:
+        parent = self._resources.parent
+        return model if parent and parent.is_frozen else calibrated_tagger(model, dev)
+
+    def _own_parts(self) -> tuple[dict[str, Any], dict[str, dict[str, np.ndarray]]]:
+        parent, transitions = self._resources.parent, self.network.head.transitions.detach().cpu().numpy().copy()
+        temperature = parent.saved.config["temperature"] if parent and parent.is_continued else 1.0
+        return {"plain": self.tags.plain, "temperature": temperature}, {"chain": {"transitions": transitions}}
+
+
+class TextLearner(Learner):
+    tolerance = 0.01  # Accuracy on some hundred texts is noisy, and the last epochs are the steadiest.
+
+    def __init__(self, corpus: Corpus, preset: Preset, resources: Resources) -> None:
+        super().__init__(corpus, preset, resources, Conventions())
+        self.architecture = parts = replace(preset.architecture, reads_documents=False)
+        self._has_several, self._counts = corpus.has_several_labels, corpus.label_counts()
+        tokens, _ = Tokeniser(self.conventions)(corpus.texts())
+        if not len(tokens.words.starts):
+            raise TagwrightError("every text is empty; check --text-column")
+        self._ngrams = {"ngrams": fit_nbsvm(corpus, tokens, self.labels, preset)} if parts.ngrams else {}
+        if not parts.encoders:
+            return
+        self.data = TextDataset(corpus, tokens, self.labels, self.gazetteer, parts.marks_shared_words)
+        sizes = self._sizes() | {"labels": len(self.labels)}
+        is_pair = self.task is Task.PAIR
+        self.network = network = TextNetwork(parts, sizes, preset.dropout, pairs=is_pair, multiple=self._has_several)
+        shares = torch.tensor([self._counts[label] + 1 for label in self.labels]) / (len(corpus.documents) + 2)
+        network.verdict.output.bias.data = shares.logit() if self._has_several else shares.log()
+        self._export(network, sizes)
+        if resources.parent:
+            resources.parent.pass_on(network, self.labels)
+
+    def calibrated(self, model: SavedModel, dev: Corpus) -> SavedModel:
+        return calibrated_classifier(model, dev)
+
+    def completed(self, model: SavedModel, everything: Corpus | None) -> SavedModel:
+        if everything and self._ngrams:  # They need no dev data, and are quick to fit again.
+            tokens, _ = Tokeniser(self.conventions)(everything.texts())
+            model = replace(
+                model, arrays=model.arrays | {"ngrams": fit_nbsvm(everything, tokens, self.labels, self.preset)}
+            )
+        counts = np.array([self._counts[label] for label in self.labels])
+        biases = model.config["biases"] - self.preset.balance * np.log(counts / counts.mean())
+        return replace(model, config=model.config | {"biases": biases.tolist()})
+
+    def _own_parts(self) -> tuple[dict[str, Any], dict[str, dict[str, np.ndarray]]]:
+        blend = dict.fromkeys(["network"] * bool(self.network) + list(self._ngrams), 1.0)
+        counts = {name: table["weights"].size for name, table in self._ngrams.items()}
+        config = {"several_labels": self._has_several, "blend": blend, "biases": [0.0] * len(self.labels)}
+        return config | {"parameter_counts": counts}, dict(self._ngrams)
+
+
+def learner_for(corpus: Corpus, preset: Preset, resources: Resources) -> Learner:
+    return (TextLearner if corpus.task.labels_texts else TagLearner)(corpus, preset, resources)
+
+
+def _parameter_counts(network: nn.Module) -> dict[str, int]:
+    """By layer, such as "word.gated", and summed over the members."""
+    counts: dict[str, int] = {}
+    for name, parameter in network.named_parameters():
+        layer = ".".join(
+            [part for part in name.split(".") if part not in ("members", "parts") and not part.isdigit()][:2]
+        )
+        counts[layer] = counts.get(layer, 0) + parameter.numel()
+    return counts

@@ -7,17 +7,20 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.files import Source
+from tagwright.corpus.formats.delimited import delimited_rows
+from tagwright.corpus.formats.format import write_text
 from tagwright.errors import TagwrightError
+from tagwright.runtime.classifier import Classifier
 from tagwright.runtime.folder import MANIFEST, RUN_MODEL, check_replaceable
-from tagwright.runtime.tagger import Tagger
-from tagwright.training.presets import preset_named
+from tagwright.runtime.model import Model
 
 RUNS = Path("results")
-LOG, RESULTS, PREDICTIONS = "log", "results.txt", "predictions.conll"
+LOG, RESULTS, PLOT = "log", "results.txt", "training.png"
+TAGS, LABELS = "predictions.conll", "predictions.csv"
 
 
 class RunFolders(NamedTuple):
@@ -46,7 +49,7 @@ def dated_run(preset: str) -> Iterator[RunFolders]:
     """results/<preset>/<timestamp>, with the model inside. It is claimed at once, and removed if it stays empty."""
     stamp = datetime.now().astimezone().strftime("%Y%m%d_%H%M%S")
     for attempt in count():
-        run = RUNS / preset_named(preset).name / (f"{stamp}_{attempt}" if attempt else stamp)
+        run = RUNS / preset / (f"{stamp}_{attempt}" if attempt else stamp)
         with suppress(FileExistsError):
             run.mkdir(parents=True)
             break
@@ -89,18 +92,16 @@ def logging_to(folder: Path) -> Iterator[None]:
         handler.close()
 
 
-def write_predictions(tagger: Tagger, dev: Corpus, folder: Path) -> None:
-    """Each dev sentence as three aligned rows in `results.txt`, and as columns in `predictions.conll`."""
-    results, predictions = [], []
-    for sentence in tagger.compare(dev):
-        columns = list(zip(*sentence, strict=True))
-        widths = [max(map(len, column)) for column in columns]
-        for title, row in zip(["x :", "y*:", "y':"], sentence, strict=True):
-            results.append(" ".join([title, *map(str.ljust, row, widths)]).rstrip())
-        results.append("")
-        predictions += [*map("\t".join, columns), ""]
-    for name, lines in [(RESULTS, results), (PREDICTIONS, predictions)]:
-        try:
-            (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8", errors="backslashreplace")
-        except OSError as error:
-            raise TagwrightError(f"cannot be written: {error.strerror}", folder / name) from error
+def write_predictions(model: Model[Any], dev: Corpus, folder: Path) -> None:
+    """Each dev example as three rows in `results.txt`, and as columns in a file of predictions."""
+    if isinstance(model, Classifier):
+        compared = [(d.texts, "|".join(d.labels), "|".join(p.labels), p.score) for d, p in model.compare(dev)]
+        rows = [[" ".join(" | ".join(texts).split()), gold, predicted] for texts, gold, predicted, _ in compared]
+        header = [*["text", "text_pair"][: 1 + model.is_pair], "label", "predicted", "score"]
+        write_text([delimited_rows([header, *([*texts, *rest] for texts, *rest in compared)], ",")], folder / LABELS)
+    else:
+        tables = [list(zip(c.sentence.words, *c.tags(), strict=True)) for c in model.compare(dev)]  # type: ignore[attr-defined]
+        padded = ([[cell.ljust(max(map(len, word))) for cell in word] for word in table] for table in tables)
+        rows = [[" ".join(row).rstrip() for row in zip(*table, strict=True)] for table in padded]
+        write_text(("".join("\t".join(word) + "\n" for word in table) + "\n" for table in tables), folder / TAGS)
+    write_text((f"x : {text}\ny*: {gold}\ny': {predicted}\n\n" for text, gold, predicted in rows), folder / RESULTS)

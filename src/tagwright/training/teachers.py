@@ -13,7 +13,7 @@ from tagwright.corpus.hub import HUB_PREFIX
 from tagwright.errors import TagwrightError, require_extra
 from tagwright.runtime.batching import batched
 from tagwright.runtime.loading import load
-from tagwright.runtime.results import Span, record_of
+from tagwright.runtime.results import Span, as_dicts
 from tagwright.text.tokeniser import Tokeniser
 
 log = logging.getLogger(__name__)
@@ -92,7 +92,7 @@ def label_texts(
     with path.open("ab") as file:
         for batch in batched(missing, len, _CHARACTERS_PER_WRITE):
             known.update(zip(batch, teacher.predict_many(batch), strict=True))
-            records = (record_of(text, known[text]) | {"teacher": teacher.fingerprint} for text in batch)
+            records = ({"text": text, "spans": as_dicts(known[text]), "teacher": teacher.fingerprint} for text in batch)
             file.write("".join(json.dumps(record) + "\n" for record in records).encode())
             file.flush()
             done += sum(map(len, batch))

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from pathlib import Path
 
 from tagwright.chain.schemes import OUTSIDE, split_tag
-from tagwright.corpus.files import Source
-from tagwright.corpus.table import CONLLU_WIDTH, GUESS_NAMES, TAG_NAMES, TOKEN_NAMES, Table, is_mark
+from tagwright.corpus.examples import UNKNOWN
+from tagwright.corpus.files import Source, suffix_of
+from tagwright.corpus.formats.table import CONLLU_WIDTH, GUESS_NAMES, TAG_NAMES, TOKEN_NAMES, Table, is_mark
 from tagwright.errors import TagwrightError
 
 _SUFFIXES = frozenset([".conll", ".conllu", ".bio", ".iob", ".iob2", ".bioes", ".bmes"])
-_UPOS = 3
+UPOS = 3
 _ID = re.compile(r"\d+([-.:]\d+)?")
 _OPENING_TAG = re.compile(r"[BISU]-\S+")
 _PLAIN_TAG = re.compile(r"[^a-z0-9]+")
@@ -21,7 +21,7 @@ def is_column_file(path: Source, first_lines: list[str], *, words_alone: bool) -
 
     Taking text for columns would drop most of it, so it takes more than lines of equal length.
     """
-    if Path(str(path).removesuffix(".gz").removesuffix(".zip")).suffix in _SUFFIXES:
+    if suffix_of(path) in _SUFFIXES:
         return True
     lines = first_lines[:1000]
     if any(map(is_mark, lines[:5])):
@@ -48,7 +48,7 @@ def token_column(table: Table, asked: int | None = None, tags: int | None = None
     if named := table.named(TOKEN_NAMES):
         return named[0]
     first = _id_columns(table, spare=1 + is_tagged)
-    if first + 1 == table.width or tags == first + 2 or _is_conllu(table):
+    if first + 1 == table.width or tags == first + 2 or is_conllu(table):
         return first
     left, right = _values(table, first), _values(table, first + 1)
     look_plain = [all(map(_PLAIN_TAG.fullmatch, values)) and "".join(values).isupper() for values in (left, right)]
@@ -60,8 +60,8 @@ def token_column(table: Table, asked: int | None = None, tags: int | None = None
 def tag_column(table: Table, asked: int | None, words: int) -> int:
     if asked is not None:
         return _checked(table, asked)
-    if _is_conllu(table):
-        return _UPOS
+    if is_conllu(table):
+        return UPOS
     values = {at: _values(table, at) for at in range(_id_columns(table, spare=2), table.width) if at != words}
     with_spans = [at for at in values if _are_span_tags(values[at])]
     varied = [at for at in values if len(values[at]) > 1 or len(values) == 1]
@@ -75,11 +75,13 @@ def tag_column(table: Table, asked: int | None, words: int) -> int:
     return choices[0]
 
 
-def gold_and_predicted_columns(table: Table) -> tuple[int, int]:
+def gold_and_predicted_columns(table: Table, asked: int | None = None) -> tuple[int, int]:
     """The last two, unless a header or the columns' contents say otherwise."""
     predicted = (table.named(GUESS_NAMES) or [table.width - 1])[-1]
+    if asked is not None:
+        return _checked(table, asked), predicted
     if table.width == CONLLU_WIDTH + 1 and _id_columns(table, spare=2):
-        return _UPOS, predicted
+        return UPOS, predicted
     others = [at for at in range(table.width) if at != predicted]
     if _are_span_tags(_values(table, predicted)):
         others = [at for at in others if _are_span_tags(_values(table, at))] or others
@@ -97,6 +99,8 @@ def _values(table: Table, column: int) -> Counter[str]:
 
 
 def _are_span_tags(values: Counter[str]) -> bool:
+    if len(values) > 1:
+        values = Counter({tag: count for tag, count in values.items() if tag != UNKNOWN})
     prefixed = sum(count for tag, count in values.items() if split_tag(tag)[0] and (len(tag) > 1 or tag in "BI"))
     return 10 * (prefixed + values[OUTSIDE]) > 9 * values.total() or 2 * values[OUTSIDE] >= values.total()
 
@@ -112,5 +116,5 @@ def _id_columns(table: Table, spare: int) -> int:
     return max(0, table.width - spare)
 
 
-def _is_conllu(table: Table) -> bool:
+def is_conllu(table: Table) -> bool:
     return table.width == CONLLU_WIDTH and _id_columns(table, spare=2) == 1

@@ -1,0 +1,165 @@
+"""Train every classic tagger, task and variant, time them, and write the manual's tables. Resumable."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from common import (
+    HERE,
+    MODELS,
+    WORK,
+    all_remembered,
+    corpus_file,
+    remembered,
+    run_json,
+    run_options,
+    timed_training,
+    write_table,
+)
+
+CORPORA = {
+    "conll2003": "conll2003/{}.txt",
+    "bare": "conll2003-bare/{}.conll",
+    "chunks": "conll2000/{}.txt",
+    "pos": "ud-en-ewt/{}.conllu",
+    "roles": "propbank-ewt/{}.conll",
+}
+TITLES = {
+    "conll2003": "CoNLL-2003",
+    "bare": "CoNLL-2003 dev, bare labels",
+    "chunks": "CoNLL-2000",
+    "pos": "UD EWT, UPOS",
+    "roles": "PropBank EWT",
+}
+WIKIPEDIA = "text/enwiki.txt.gz"
+GAZETTEERS = ["gazetteers/world-cities.csv", "gazetteers/first-names/female.txt", "gazetteers/first-names/male.txt"]
+PRETRAINED = WORK / "pretrained.bin"
+
+
+class Run(NamedTuple):
+    corpus: str
+    preset: str
+    published: str = ""
+    changes: str = ""  # Settings, as --set takes them, or "gazetteers", "random" or "pretrained".
+
+    @property
+    def name(self) -> str:
+        return "-".join([self.corpus, self.preset, *self.changes.replace("=", "_").split()])
+
+
+RUNS = [
+    Run("bare", "window", "81"),
+    Run("bare", "rnn", "85"),
+    Run("bare", "gru", "85"),
+    Run("conll2003", "linear-crf"),
+    Run("conll2003", "lstm"),
+    Run("conll2003", "lstm", changes="head=crf"),
+    Run("conll2003", "bilstm"),
+    Run("conll2003", "bilstm", changes="head=crf"),
+    Run("conll2003", "collobert-window", "88.67"),
+    Run("conll2003", "collobert-sentence", "88.78"),
+    Run("conll2003", "lample", "90.94"),
+    Run("conll2003", "lample", "90.20", "characters=none"),
+    Run("conll2003", "chiu-nichols", "90.69"),
+    Run("chunks", "accurate", "94.29"),
+    Run("pos", "accurate", "(97.24 on WSJ)"),
+    Run("roles", "collobert-window"),
+    Run("roles", "collobert-sentence", "(74.15 on CoNLL-2005)"),
+    Run("roles", "bilstm"),
+    Run("roles", "fast"),
+]
+# From random weights, because the built-in model has seen the list of cities.
+GAZETTEER_RUNS = [
+    Run("conll2003", preset, changes=f"{start} {lists}")
+    for preset, start in [("fast", "random"), ("fast", "inherits=false")]
+    for lists in ["", "gazetteers"]
+]
+# Collobert et al.'s table, for CoNLL-2003 and CoNLL-2000. Theirs had two weeks of pretraining.
+LIKELIHOODS = {
+    ("softmax", "random"): ("79.53", "89.13"),
+    ("crf", "random"): ("81.47", "90.33"),
+    ("softmax", "pretrained"): ("86.96", "92.04"),
+    ("crf", "pretrained"): ("88.67", "93.63"),
+}
+LIKELIHOOD_RUNS = [
+    Run(corpus, "collobert-window", published, f"head={head} {vectors} epochs=10")
+    for (head, vectors), figures in LIKELIHOODS.items()
+    for corpus, published in zip(["conll2003", "chunks"], figures, strict=True)
+]
+
+
+def pretrain(data: Path, device: str) -> dict[str, float]:
+    import time
+
+    import tagwright
+
+    start = time.process_time()
+    tagwright.pretrain([data / WIKIPEDIA], PRETRAINED, seed=1, threads=1, device=device)
+    return {"seconds": time.process_time() - start}
+
+
+def train_and_score(run: Run, data: Path, device: str) -> dict[str, Any]:
+    train, dev, test = (corpus_file(data / "tagging" / CORPORA[run.corpus].format(p)) for p in ("train", "dev", "test"))
+    changes = run.changes.split()
+    options = {"settings": dict(change.split("=") for change in changes if "=" in change), "device": device}
+    if "pretrained" in changes:
+        remembered("pretrain", partial(pretrain, data, device))
+    options["vectors"] = "none" if "random" in changes else PRETRAINED if "pretrained" in changes else None
+    options["gazetteers"] = [corpus_file(data / path) for path in GAZETTEERS if "gazetteers" in changes]
+    model, facts = timed_training(train, dev if dev.exists() else None, preset=run.preset, **options)
+    model.save(MODELS / run.name)
+    scores = model.evaluate(test if test.exists() else dev)
+    return facts | {"score": scores.headline[1], "predicates": scores.to_dict().get("predicates", {}).get("f1")}
+
+
+def speed(run: Run, data: Path) -> str:
+    command = [sys.executable, HERE / "timed.py", "tagwright", MODELS / run.name, 1, data / WIKIPEDIA]
+    words = 30_000 if run.corpus == "roles" else 300_000
+    return f"{round(remembered(f'{run.name}-speed', lambda: run_json(*command, words)['speed']), -2):,.0f}"
+
+
+def main() -> None:
+    options = run_options(__doc__).parse_args()
+    runs = {
+        run.name: partial(train_and_score, run, options.data, options.device)
+        for run in [*RUNS, *GAZETTEER_RUNS, *LIKELIHOOD_RUNS]
+    }
+    results = all_remembered(runs, options)
+
+    def score(run: Run) -> str:
+        return f"{100 * results[run.name]['score']:.2f}"
+
+    def row(run: Run) -> list[object]:
+        result = results[run.name]
+        found = f" (finds predicates at {100 * result['predicates']:.1f})" if result["predicates"] else ""
+        training = f"{result['seconds']:.0f} s{' on a GPU' * (result['device'] != 'cpu')}"
+        preset = " ".join([f"`{run.preset}`", run.changes]).strip()
+        return [preset, TITLES[run.corpus], run.published, score(run) + found, 1, training, speed(run, options.data)]
+
+    write_table(
+        "classics", ["Preset", "Corpus", "Published", "Ours", "Seeds", "Training", "Words/s"], list(map(row, RUNS))
+    )
+    rows = [
+        [
+            "none" if "random" in plain.changes else "built-in",
+            score(plain),
+            score(listed),
+            *(speed(run, options.data) for run in (plain, listed)),
+        ]
+        for plain, listed in zip(GAZETTEER_RUNS[::2], GAZETTEER_RUNS[1::2], strict=True)
+    ]
+    write_table("gazetteers", ["Vectors", "F1 without", "F1 with", "Words/s without", "Words/s with"], rows)
+    rows = [
+        [
+            "word-level (softmax)" if head == "softmax" else "sentence-level (CRF)",
+            vectors,
+            *(f"{score(run)} ({run.published})" for run in runs),
+        ]
+        for (head, vectors), *runs in zip(LIKELIHOODS, LIKELIHOOD_RUNS[::2], LIKELIHOOD_RUNS[1::2], strict=True)
+    ]
+    write_table("likelihoods", ["Likelihood", "Vectors", "Entities (published)", "Chunks (published)"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""`tagwright serve` and `push`"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tagwright.cli.options import LoadingOptions, ModelArgument, ModelOption
+
+
+def serve(
+    model: ModelOption = None,
+    host: Annotated[str, Option(metavar="H", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", min=0, max=65535)] = 8000,
+    workers: Annotated[int, Option(metavar="N", help="Processes, each with a copy of the model.", min=1)] = 1,
+    token: Annotated[
+        str | None, Option(metavar="SECRET", envvar="TAGWRIGHT_TOKEN", help="Require this bearer token.")
+    ] = None,
+    max_body: Annotated[int, Option(metavar="BYTES", help="Larger requests get status 413.", min=1)] = 16_000_000,
+    *,
+    loading: LoadingOptions,
+) -> None:
+    """Serve a model over HTTP, with a page to try it on."""
+    from tagwright.server.running import run
+
+    run({"model": model, **loading}, host, port, workers, token, max_body)
+
+
+def push(
+    model: ModelArgument,
+    repository: Annotated[str, Argument(metavar="ORG/NAME")],
+    public: Annotated[bool, Option("--public", help="A new repository is private otherwise.")] = False,
+) -> None:
+    """Upload a model to the Hugging Face Hub, with a card that describes it."""
+    from tagwright.integrations import hub
+    from tagwright.runtime.loading import load
+
+    print(hub.push(load(model), repository, private=not public))

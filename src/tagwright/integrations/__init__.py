@@ -1,0 +1,1 @@
+"""Thin adapters to other tools. Each needs the extra of its name."""

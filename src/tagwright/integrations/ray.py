@@ -1,0 +1,37 @@
+"""A model as a step of Ray Data."""
+
+from typing import Any
+
+from tagwright.errors import require_extra
+from tagwright.runtime.model import Model
+
+
+class Predictor:
+    """A callable class for `map_batches`, on batches in the "pyarrow" format. Each actor gets the model once."""
+
+    def __init__(self, model: Model[Any], *columns: str) -> None:
+        self._model, self._columns = model, list(columns or ["text"])
+
+    def __call__(self, batch: Any) -> Any:
+        from tagwright.runtime.arrow import with_results
+
+        return with_results(self._model, batch, self._columns)
+
+
+def predict(dataset: Any, model: Model[Any], *columns: str, **options: Any) -> Any:
+    """The dataset with the model's results beside its own columns. `options` go to `map_batches`."""
+    require_extra("ray", "ray", "pyarrow")
+    import ray
+
+    # By reference to Ray's object store, from which every actor is filled, and any that replaces a lost one.
+    options = {"batch_size": 8192, "num_cpus": 1} | options
+    return dataset.map_batches(
+        _Stored, fn_constructor_args=([ray.put(model)], *columns), batch_format="pyarrow", **options
+    )
+
+
+class _Stored(Predictor):
+    def __init__(self, reference: list[Any], *columns: str) -> None:
+        import ray
+
+        super().__init__(ray.get(reference[0]), *columns)

@@ -1,0 +1,41 @@
+"""A sentence's gold chunks beside a model's."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tagwright.chain.schemes import Chunk, Scheme, tags_of
+from tagwright.corpus.examples import Document, Sentence
+
+
+class Comparison(NamedTuple):
+    document: Document
+    sentence: Sentence
+    predicted: dict[Chunk, float]  # In order, with their scores, and less those that the gold data leaves open.
+    scheme: Scheme
+
+    @classmethod
+    def of(cls, document: Document, sentence: Sentence, found: dict[Chunk, float], scheme: Scheme) -> "Comparison":
+        if sentence.unknown or sentence.unmarked:
+            found = {chunk: score for chunk, score in found.items() if not sentence.is_open(chunk)}
+        return cls(document, sentence, found, scheme)
+
+    def tags(self) -> tuple[list[str], list[str]]:
+        """Gold and predicted."""
+        length = len(self.sentence.words)
+        return tags_of(self.sentence.chunks, length, self.scheme), tags_of(self.predicted, length, self.scheme)
+
+    def verdicts(self) -> Iterator[tuple[float, bool]]:
+        """Each predicted chunk's score, and whether it is right."""
+        gold = set(self.sentence.chunks)
+        return ((score, chunk in gold) for chunk, score in self.predicted.items())
+
+    def disagreements(self) -> list[tuple[list[Chunk], list[Chunk]]]:
+        """The gold and the predicted chunks of each stretch where they differ. Overlaps join a stretch."""
+        stretches: list[tuple[list[Chunk], list[Chunk]]] = []
+        end = 0
+        for chunk in sorted(set(self.sentence.chunks).symmetric_difference(self.predicted)):
+            if chunk.start >= end:
+                stretches.append(([], []))
+            stretches[-1][chunk in self.predicted].append(chunk)
+            end = max(end, chunk.end)
+        return stretches

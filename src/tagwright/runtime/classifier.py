@@ -1,0 +1,142 @@
+"""A trained classifier of texts, or of pairs of texts."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
+from typing import Any
+
+import numpy as np
+
+from tagwright.corpus.examples import Corpus, Document
+from tagwright.corpus.mending import one_spelling
+from tagwright.corpus.notes import Notes
+from tagwright.corpus.reading import Task
+from tagwright.jit import kernel
+from tagwright.metrics.scores import Scores, TextScores
+from tagwright.runtime.batching import batched
+from tagwright.runtime.explaining import evidence_for
+from tagwright.runtime.folder import SavedModel
+from tagwright.runtime.model import BATCH_CHARACTERS, Model, checked_list, checked_text
+from tagwright.runtime.ngram_table import NgramTable
+from tagwright.runtime.results import Explanation, Prediction
+from tagwright.runtime.text_network import TextNetwork
+from tagwright.text.tokens import Tokens
+
+
+class Classifier(Model[Prediction]):
+    """Its log-odds are a weighted sum of a network's scores and an n-gram table's, or of the one that it has."""
+
+    def __init__(self, saved: SavedModel, threads: int = 1, min_score: float = 0) -> None:
+        super().__init__(saved, threads, min_score)
+        self.is_pair = self.task is Task.PAIR
+        self.has_several_labels: bool = saved.config["several_labels"]
+        self._network = TextNetwork(saved) if saved.graphs else None
+        longest = saved.config["architecture"]["ngrams"]
+        self._table = NgramTable(longest, **saved.arrays["ngrams"]) if longest else None
+        self._blend: dict[str, float] = saved.config["blend"]
+        self._biases = np.array(saved.config["biases"])
+
+    def predict(self, text: str | Sequence[str], partner: str | None = None) -> Prediction:
+        """The label of one text, or of a pair: `predict(first, second)` or `predict((first, second))`."""
+        return self.predict_batch([self._one_input(text, partner)])[0]
+
+    def predict_batch(self, texts: Sequence[Any]) -> list[Prediction]:
+        return self._predictions(self.probabilities(self._tokens(checked_list(texts))))
+
+    def explain(self, text: str | Sequence[str], partner: str | None = None, *, most: int = 8) -> Explanation:
+        """The prediction, and the n-grams that weighed most for or against its label."""
+        given = self._one_input(text, partner)
+        tokens = self._tokens([given])
+        probabilities = self.probabilities(tokens)
+        label = int(probabilities.argmax())
+        # How the label's log-odds move with each score: against the runner-up, or by itself.
+        contrast = np.eye(1, len(self.labels), label)[0]
+        if not self.has_several_labels:
+            contrast[np.argsort(-probabilities[0], kind="stable")[1]] = -1
+        texts = list(given) if self.is_pair else [given]
+        evidence = evidence_for(texts, tokens, contrast, self._blend, self._network, self._table, most)
+        return Explanation(self._predictions(probabilities)[0], evidence, texts)
+
+    def compare(self, corpus: Corpus) -> Iterator[tuple[Document, Prediction]]:
+        documents = one_spelling(corpus.documents, Notes(), known=self.labels)
+        inputs = (document.texts if self.is_pair else document.text for document in documents)
+        return zip(documents, self.predict_many(inputs), strict=True)
+
+    def record(self, text: Any, result: Prediction) -> dict[str, Any]:
+        record = {"text": text[0], "text_pair": text[1]} if self.is_pair else {"text": text}
+        record["label"], record["score"] = result.label, result.score
+        if self.has_several_labels:
+            record["labels"] = [{"label": label, "score": result.scores[label]} for label in result.labels]
+        return record
+
+    def source_scores(self, tokens: Tokens) -> dict[str, np.ndarray]:
+        """[inputs, labels] from the network and from the n-grams, before they are blended."""
+        scores = {"network": self._network.scores(tokens)} if self._network else {}
+        if self._table:
+            scores["ngrams"] = self._table.scores(tokens.words.plain_folded_keys(), tokens.texts)
+        return scores
+
+    def probabilities(self, tokens: Tokens) -> np.ndarray:
+        logits = self._biases
+        for source, scores in self.source_scores(tokens).items():
+            logits = logits + self._blend[source] * scores
+        return _probabilities(logits, self.has_several_labels)
+
+    def _tokens(self, inputs: Sequence[Any]) -> Tokens:
+        return self.tokeniser(list(chain.from_iterable(map(_checked_pair, inputs))) if self.is_pair else inputs)[0]
+
+    def _predictions(self, probabilities: np.ndarray) -> list[Prediction]:
+        best = probabilities.argmax(1)
+        labels, scores = self._label_objects[best], probabilities[np.arange(len(best)), best]
+        if self.min_score:
+            labels[scores < self.min_score] = None
+        # Filling dicts a label at a time is twice as fast as building each from its row.
+        dicts: list[dict[str, float]] = [{} for _ in range(len(best))]
+        for label, column in zip(self.labels, probabilities.T.tolist(), strict=True):
+            for its_scores, score in zip(dicts, column):  # noqa: B905
+                its_scores[label] = score
+        return list(map(tuple.__new__, repeat(Prediction), zip(labels.tolist(), scores.tolist(), dicts, strict=True)))
+
+    def _one_input(self, text: object, partner: str | None) -> Any:
+        if self.is_pair:
+            return _checked_pair(text if partner is None else (text, partner))
+        if not isinstance(text, str) or partner is not None:
+            raise TypeError("this model takes one string; for several, use predict_many")
+        return text
+
+    def _batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
+        if not self.is_pair:
+            return super()._batches(texts)
+        return batched(map(_checked_pair, texts), lambda pair: len(pair[0]) + len(pair[1]), BATCH_CHARACTERS)
+
+    def _score(self, corpus: Corpus) -> Scores:
+        scores = TextScores(has_several_labels=self.has_several_labels or corpus.has_several_labels)
+        for document, prediction in self.compare(corpus):
+            scores.add(document.labels, prediction.labels)
+            scores.reliability.add(
+                [(prediction.score, prediction.label in document.labels)] if prediction.label else []
+            )
+        scores.unseen_labels = sorted(scores.gold.keys() - set(self.labels))
+        return scores
+
+
+def _checked_pair(pair: Any) -> tuple[str, str]:
+    if pair is None:
+        return "", ""
+    if isinstance(pair, str | bytes | dict) or not hasattr(pair, "__len__") or len(pair) != 2:
+        raise TypeError("this model classifies pairs, so each input is two strings: (first, second)")
+    first, second = pair
+    return checked_text(first), checked_text(second)
+
+
+@kernel
+def _probabilities(logits: np.ndarray, are_independent: bool) -> np.ndarray:
+    probabilities = np.empty_like(logits)
+    for row in range(len(logits)):
+        top, total = logits[row].max(), 0.0
+        for label, logit in enumerate(logits[row]):
+            probabilities[row, label] = 1 / (1 + math.exp(-logit)) if are_independent else math.exp(logit - top)
+            total += probabilities[row, label]
+        for label in range(0 if are_independent else logits.shape[1]):
+            probabilities[row, label] /= total
+    return probabilities

@@ -1,0 +1,49 @@
+"""How a run went, step by step, and the plot of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from tagwright.corpus.files import writing
+from tagwright.training.loop import Step
+
+_MOST_POINTS = 400
+
+
+@dataclass
+class History:
+    steps: list[tuple[float, float, float]] = field(default_factory=list)  # Epochs done, loss and gradient norm.
+    dev_scores: dict[int, float] = field(default_factory=dict)
+    _checked: int = 0
+
+    def add(self, step: Step, epochs: int) -> None:
+        self.steps.append((step.progress * epochs, step.loss, step.gradient_norm))
+
+    def loss_since_check(self) -> float:
+        recent, self._checked = self.steps[self._checked :], len(self.steps)
+        return fmean(loss for _, loss, _ in recent)
+
+    def plot(self, path: Path, final: tuple[str, float]) -> None:
+        """`final` is the finished model's score, which is all that there is to show if it took no steps."""
+        from matplotlib.figure import Figure
+
+        figure = Figure(figsize=(11, 3.2), layout="constrained")
+        loss_axes, norm_axes, dev_axes = figure.subplots(1, 3)
+        if self.steps:
+            stretches = np.array_split(np.array(self.steps), min(_MOST_POINTS, len(self.steps)))
+            epochs, losses, norms = np.array([stretch.mean(0) for stretch in stretches]).T
+            loss_axes.semilogy(epochs, losses.clip(1e-8))
+            norm_axes.semilogy(epochs, norms.clip(1e-8))
+        dev_axes.plot(list(self.dev_scores), [100 * score for score in self.dev_scores.values()], marker=".")
+        dev_axes.axhline(100 * final[1], color="grey", linestyle=":", label=f"saved model: {100 * final[1]:.2f}")
+        dev_axes.legend(loc="lower right")
+        scored = "Dev" if self.dev_scores or not self.steps else "Training"
+        for axes, title in zip(
+            figure.axes, ["Loss", "Gradient norm, before clipping", f"{scored} {final[0]}"], strict=True
+        ):
+            axes.set(title=title, xlabel="epoch")
+            axes.grid(alpha=0.3)
+        with writing(path) as file:
+            figure.savefig(file, format="png", dpi=100)

@@ -1,0 +1,51 @@
+"""One step of learning: the schedule of the rate, clipping and AdamW."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from tagwright.training.presets import Preset
+
+
+class DivergedError(ArithmeticError):
+    """The loss or its gradient is no longer finite."""
+
+
+def clip_gradients(parameters: Sequence[Tensor], limit: float) -> float:
+    """Scale the gradients down to a joint norm of `limit`, if theirs is more. Returns the norm that they had."""
+    norm = torch.nn.utils.get_total_norm([p.grad for p in parameters if p.grad is not None])
+    if not math.isfinite(value := float(norm)):
+        raise DivergedError
+    if value > limit:
+        torch.nn.utils.clip_grads_with_norm_(parameters, limit, norm)
+    return value
+
+
+class Optimiser:
+    def __init__(self, network: nn.Module, preset: Preset) -> None:
+        learning = {name: p for name, p in network.named_parameters() if p.requires_grad}
+        decays = {name: "bias" not in name and "transitions" not in name for name in learning}
+        groups = [
+            {
+                "params": [p for name, p in learning.items() if decays[name] == does],
+                "weight_decay": preset.weight_decay * does,
+            }
+            for does in (True, False)
+        ]
+        self._parameters, self._preset = list(learning.values()), preset
+        self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+
+    def step(self, loss: Tensor, progress: float) -> float:
+        """`progress` is the share of training that is done: the rate rises and then falls to zero. Returns the norm."""
+        preset = self._preset
+        for group in self._adam.param_groups:
+            group["lr"] = preset.learning_rate * max(
+                0, min(progress / preset.warm_up, (1 - progress) / (1 - preset.warm_up))
+            )
+        self._adam.zero_grad()
+        loss.backward()
+        norm = clip_gradients(self._parameters, preset.clip)
+        self._adam.step()
+        return norm

@@ -1,0 +1,345 @@
+import json
+
+import pyarrow as pa
+import pyarrow.parquet
+import pytest
+from conftest import run
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tagwright import Reading, TagwrightError
+from tagwright.corpus.data import as_corpus
+from tagwright.corpus.formats import FORMATS, read_corpus
+from tagwright.corpus.offsets import as_text, tokenised
+
+TEXT = "😀 Ana left\r\nNew York."
+SPANS = [("Ana", "PER"), ("New York", "LOC")]
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def spans(corpus):
+    return [(text[m.start : m.end], m.label) for text, marks in map(as_text, corpus.documents) for m in marks]
+
+
+def labelled(corpus):
+    return [(*document.texts, *document.labels) for document in corpus.documents]
+
+
+def notes(corpus):
+    return "\n".join(corpus.notes.summary())
+
+
+def studio(text, values, **more):
+    return {"data": {"text": text}, "annotations": [{"result": [{"value": value} for value in values], **more}]}
+
+
+def in_every_tool(marks, text=TEXT):
+    objects = [{"start": start, "end": end, "label": label} for start, end, label in marks]
+    values = [
+        {"start": a, "end": b, "labels": [label], "text": quote}
+        for (a, b, label), (quote, _) in zip(marks, SPANS, strict=True)
+    ]
+    return [
+        lines({"text": text, "label": marks}),
+        lines({"data": text, "labels": marks}),
+        lines(
+            {"text": text, "entities": [{"start_offset": a, "end_offset": b, "label": label} for a, b, label in marks]}
+        ),
+        lines({"text": text, "spans": objects, "answer": "accept"}),
+        json.dumps([studio(text, values)]),
+        json.dumps([{"id": 1, "text": text, "label": values}], indent=2),
+        json.dumps([[text, {"entities": marks}]], indent=1),
+        json.dumps({"classes": ["PER"], "annotations": [[text, {"entities": marks}], None]}),
+    ]
+
+
+@pytest.mark.parametrize("content", in_every_tool([[2, 5, "PER"], [12, 20, "LOC"]]))
+def test_each_tools_export(write, content):
+    corpus = read_corpus(write(content))
+    assert (spans(corpus), notes(corpus)) == (SPANS, "")
+
+
+@pytest.mark.parametrize(
+    ("marks", "cause"),
+    [
+        ([[3, 6, "PER"], [13, 21, "LOC"]], "UTF-16"),
+        ([[2, 5, "PER"], [11, 19, "LOC"]], "CRLF"),
+        ([[3, 6, "PER"], [12, 20, "LOC"]], "UTF-16 units and count CRLF"),
+        ([[2, 4, "PER"], [12, 19, "LOC"]], "include their end"),
+    ],
+)
+@pytest.mark.parametrize("tool", [0, 4], ids=["unquoted", "quoted"])
+def test_offsets_that_count_otherwise_are_mended(write, marks, cause, tool):
+    content = in_every_tool(marks)[tool]
+    corpus = read_corpus(write(content * 2 if tool == 0 else content))
+    assert spans(corpus)[:2] == SPANS
+    assert cause in notes(corpus)
+
+
+def test_a_span_that_misses_its_quote_is_named(write):
+    with pytest.raises(TagwrightError, match=r"data.txt:1 \(record 1\): the span 6-9 covers 'lef', not 'Ana'"):
+        read_corpus(write(in_every_tool([[6, 9, "PER"], [12, 20, "LOC"]])[4]))
+
+
+def test_spaces_are_trimmed_and_the_longest_overlap_wins(write):
+    marks = [[0, 4, "PER"], [4, 12, "LOC"], [4, 18, "ORG"], [4, 18, "ORG"], [4, 18, "FAC"]]
+    corpus = read_corpus(write("\n" + lines({"text": "Ana New York Times", "label": marks})))
+    assert spans(corpus) == [("Ana", "PER"), ("New York Times", "ORG")]
+    assert [[place.split(":")[1] for place in places] for places in corpus.notes.places.values()] == [["2"], ["2", "2"]]
+
+
+def test_a_span_inside_a_token_is_unknown_in_training_and_split_on_converting(write):
+    corpus = read_corpus(write(lines({"text": "see ref2020-05-01 now", "label": [[7, 17, "DATE"]]})))
+    (sentence,) = tokenised(corpus).sentences()
+    assert (sentence.chunks, sentence.unknown, len(sentence.lost)) == ([], [1], 1)
+    (sentence,) = tokenised(corpus, split=True).sentences()
+    assert (sentence.words, sentence.chunks) == (["see", "ref", "2020-05-01", "now"], [(2, 3, "DATE")])
+
+
+def test_words_are_cut_finer_where_many_spans_need_it(write):
+    corpus = tokenised(read_corpus(write(lines({"text": "a Lima-based firm", "label": [[2, 6, "LOC"]]}) * 5)))
+    assert corpus.conventions.split_hyphens
+    assert corpus.sentences()[0].chunks == [(1, 2, "LOC")]
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"), [("我住在北京。", 3, 5), ("ไปกรุงเทพวันนี้", 2, 9), ("a  Zoe\u0308 👩\u200d💻", 3, 7)]
+)
+def test_other_scripts_give_usable_tokens(text, start, end):
+    (sentence,) = tokenised(as_corpus([(text, [(start, end, "X")])])).sentences()
+    ((first, last, _),) = sentence.chunks
+    assert "".join(sentence.words[first:last]) == text[start:end]
+
+
+def test_rejected_and_cancelled_annotations_are_left_out(write):
+    span = {"start": 0, "end": 3, "label": "PER"}
+    prodigy = lines(*({"text": "Ana", "spans": [span], "answer": answer} for answer in ("reject", "accept", "ignore")))
+    tasks = [
+        studio("Ana", [span | {"labels": ["PER"]}], was_cancelled=is_cancelled) for is_cancelled in (True, False, True)
+    ]
+    for content in (prodigy, json.dumps(tasks)):
+        corpus = read_corpus(write(content))
+        assert spans(corpus) == [("Ana", "PER")]
+        assert "left out: 2 " in notes(corpus)
+
+
+def test_a_yes_to_one_span_leaves_the_other_words_unknown(write):
+    record = {"text": "Ana met Bo", "spans": [{"start": 0, "end": 3, "label": "PER"}], "_view_id": "ner"}
+    (sentence,) = tokenised(read_corpus(write(lines(record)))).sentences()
+    assert (sentence.chunks, sentence.unknown) == ([(0, 1, "PER")], [1, 2])
+
+
+def test_brat(write, tmp_path):
+    write(TEXT + " left and right arm", "a.txt")
+    write("T1\tPER 2 5\tAna\r\nA1\tSure T1\r\nT2\tLOC 12 20\tNew York\r\nT3\tPART 22 26;37 40\tleft arm\r\n", "a.ann")
+    corpus = read_corpus(tmp_path)
+    assert spans(corpus) == [*SPANS, ("left", "?"), ("arm", "?")]
+    assert "a.ann:4" in notes(corpus)
+
+
+def test_integer_tags_need_names_unless_the_file_has_them(write, tmp_path):
+    row, names = {"tokens": ["Ana", "left"], "ner_tags": [1, 0], "pos_tags": [5, 6]}, ["O", "B-PER"]
+    with pytest.raises(TagwrightError, match="--label-names"):
+        read_corpus(write(lines(row)))
+    for given_names in (names, ["1=B-PER", "0=O"]):
+        assert spans(read_corpus(write(lines(row)), Reading(label_names=given_names))) == [("Ana", "PER")]
+    about = {"info": {"features": {"ner_tags": {"feature": {"names": names, "_type": "ClassLabel"}, "_type": "List"}}}}
+    pyarrow.parquet.write_table(
+        pa.Table.from_pylist([row], metadata={"huggingface": json.dumps(about)}), tmp_path / "a.parquet"
+    )
+    assert spans(read_corpus(tmp_path / "a.parquet")) == [("Ana", "PER")]
+
+
+TEXTS = [
+    ("It was good, really", "pos"),
+    ('"Bad" is the word', "neg"),
+    ("I liked it a lot", "pos"),
+    ("No; never again", "neg"),
+] * 2
+QUOTED = [('"' + text.replace('"', '""') + '"', label) for text, label in TEXTS]
+
+
+def rows(template, examples=QUOTED):
+    return "".join(template.format(*example) + "\n" for example in examples)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text,label\n" + rows("{},{}")),
+        ("a.csv", rows("{},{}")),
+        ("a.csv", rows("{1},{0}")),
+        ("a.csv", "\ufeffSatz;Klasse\r\n" + rows("{};{} \r")),
+        ("a.csv", "My reviews,,\n,,\nid,Text,Label\n" + rows("7,{},{}\n,,")),
+        ("a.csv", "sep=;\ntext;label\n" + rows("{};{}")),
+        ("a.tsv", rows("{}\t{}", TEXTS)),
+        ("a.txt", "label\ttext\n" + rows("{1}\t{0}")),
+        ("a.txt", rows("__label__{1} {0}", TEXTS)),
+        ("a.txt", rows("{1} {0}", TEXTS)),
+        ("a.txt", lines(*({"text": text, "label": label} for text, label in TEXTS))),
+        ("a.txt", lines(*({"text": text, "label": [label]} for text, label in TEXTS))),
+        ("a.txt", lines(*({"text": text, "cats": {"pos": 0, "neg": 0} | {label: 1}} for text, label in TEXTS))),
+        ("a.json", json.dumps([studio(text, [{"choices": [label]}]) for text, label in TEXTS])),
+    ],
+)
+def test_labelled_texts_as_people_save_them(write, name, content):
+    assert labelled(read_corpus(write(content, name))) == TEXTS
+
+
+def test_quoted_newlines_and_long_cells(write):
+    text = "one\ntwo\n\n" + "three " * 50_000
+    for delimiter in ",\t":
+        content = f'text,label\n"{text}",a\nfour,b\n'.replace(",", delimiter)
+        assert labelled(read_corpus(write(content, "a.csv"))) == [(text, "a"), ("four", "b")]
+
+
+def test_a_folder_for_each_class(tmp_path):
+    for label, name in [("neg", "1.txt"), ("pos", "1.txt"), ("pos", ".DS_Store")]:
+        (tmp_path / label).mkdir(exist_ok=True)
+        (tmp_path / label / name).write_text(f"so {label}\n")
+    assert labelled(read_corpus(tmp_path)) == [("so neg", "neg"), ("so pos", "pos")]
+
+
+def test_labels_that_differ_in_case_become_one_and_say_so(write):
+    corpus = read_corpus(write("text,label\na,Positive\nb,positive \nc,positive\nd,\ne,bad\n", "a.csv"))
+    assert corpus.label_counts() == {"positive": 3, "bad": 1}
+    assert "Labels 'Positive', read as 'positive': 1" in notes(corpus)
+    assert "without a label, left out: 1" in notes(corpus)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reading"),
+    [
+        ("a.txt", "__label__a __label__b one\n__label__b two\n", None),
+        ("a.csv", "text,label\none,a|b\ntwo,b\n", None),
+        ("a.csv", "text,label\none,\"['a', 'b']\"\ntwo,['b']\n", None),
+        ("a.csv", "text,a,b\none,1,1\ntwo,0,1\n", Reading(label_columns=["a", "b"])),
+    ],
+)
+def test_several_labels(write, name, content, reading):
+    assert labelled(read_corpus(write(content, name), reading)) == [("one", "a", "b"), ("two", "b")]
+
+
+def test_snli_skips_undecided_pairs(write):
+    records = [
+        {"annotator_labels": ["x"], "gold_label": g, "sentence1": "a b", "sentence2": "c"} for g in ("neutral", "-")
+    ]
+    corpus = read_corpus(write(lines(*records)))
+    assert (corpus.task, labelled(corpus)) == ("pair", [("a b", "c", "neutral")])
+    assert "label -, left out: 1" in notes(corpus)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "text,label\nfine,a\nnot, quoted,b\nfine,a\n", "a.csv:3: 3 columns.*put quotes"),
+        ("a.csv", 'text,label\nfine,a\n"open,b\nfine,a\n', "a.csv:3: the quotes"),
+        ("a.csv", "text,mood,city\n" + "a b c,up,Rome\nd e f,down,Oslo\n" * 4, "--label-column with one of mood, city"),
+        ("a.csv", "word,tag\nAna,B-PER\nleft,O\n", "one tagged word a row"),
+        ("a.jsonl", '{"text": "a", "label": "x"}\n{"text": "b"\n', "a.jsonl:2: is not valid JSON"),
+        ("a.jsonl", '{"text": "a", "label": [[0, 1, "X"]]}\n{"label": []}\n', "a.jsonl:2: .*has no 'text'"),
+        ("a.jsonl", '{"text": "a", "label": [[0, 9, "X"]]}\n', "a.jsonl:1: the span 0-9 is not within"),
+        ("a.jsonl", '{"tokens": ["a"], "tags": []}\n', "a.jsonl:1: 1 tokens but 0 tags"),
+        ("a.json", "[" * 100_000, "not valid JSON"),
+        ("a.parquet", "PAR1", "cannot be read as Parquet"),
+        ("a.spacy", "nothing", "no .spacy file"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_faults_are_named(write, name, content, message):
+    with pytest.raises(TagwrightError, match=message):
+        read_corpus(write(content, name))
+
+
+MARKED = [
+    ("😀 Ana left St. Kitts. She is back\nin  Lima-Este", [(2, 5, "PER"), (11, 20, "LOC"), (38, 42, "LOC")]),
+    ("No one", []),
+]
+EXAMPLES = {
+    "tag": MARKED,
+    "classify": [("=cmd() is 'so' \"good\"", ["+1", "b"]), ("'-so bad, 😀", ["b"])],
+    "pair": [("a b", "-c", "x"), ("d", "e", "y")],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "task"), [(f.name, task) for f in FORMATS.values() if f.write for task in f.holds if task in EXAMPLES]
+)
+def test_every_format_round_trips(tmp_path, name, task):
+    corpus, path = (
+        as_corpus(EXAMPLES[task]),
+        tmp_path
+        / f"out.{name}".replace("docbin", "spacy").replace("t.spacy", "t.spacy" if name == "docbin" else "t.json"),
+    )
+    FORMATS[name].write(corpus, path)
+    again = read_corpus(path)
+    assert again.source.split(";")[0] in (name, "jsonl")
+    assert (spans if task == "tag" else labelled)(again) == (spans if task == "tag" else labelled)(corpus)
+    if task == "tag" and again.documents[0].text:
+        assert again.texts() == corpus.texts()
+
+
+def test_no_cell_that_we_write_is_a_formula(tmp_path):
+    FORMATS["csv"].write(as_corpus([("=1+1", "@a"), ("-5", "+b")]), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().splitlines()[1:] == ["'=1+1,'@a", "-5,'+b"]
+
+
+def test_convert_keeps_documents_and_unknown_tags_and_changes_schemes(write, tmp_path):
+    content = "-DOCSTART-\tO\n\nCape\tB-LOC\nTown\tI-LOC\n\nit\t?\nis\tO\n\n-DOCSTART-\tO\n\nAna\tB-PER\n\n"
+    assert run("convert", write(content), "--to", "parquet", "-o", tmp_path / "a.parquet").returncode == 0
+    expected = content.replace("I-LOC", "L-LOC").replace("B-PER", "U-PER")
+    assert run("convert", tmp_path / "a.parquet", "--to", "conll", "--to-scheme", "bilou").stdout == expected
+    assert "both input and output" in run("convert", write(content), "--to", "conll", "-o", write(content)).stderr
+
+
+def test_pre_annotations(model_folder, write):
+    (task,) = json.loads(run("convert", "-", "-m", model_folder, "--to", "label-studio", stdin="Send mugs\n").stdout)
+    (result,) = task["predictions"][0]["result"]
+    assert (task["data"], result["type"], result["from_name"], result["to_name"]) == (
+        {"text": "Send mugs"},
+        "labels",
+        "label",
+        "text",
+    )
+    assert result["value"].items() >= {"start": 5, "end": 9, "text": "mugs", "labels": ["PRODUCT"]}.items()
+    predicted = run("predict", "-m", model_folder, "--text", "Send mugs").stdout
+    assert json.loads(run("convert", write(predicted), "--to", "doccano").stdout) == {
+        "text": "Send mugs",
+        "label": [[5, 9, "PRODUCT"]],
+    }
+
+
+KEYS = "text label labels spans start end entities tokens ner_tags data annotations result value cats answer choices"
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 4) | st.floats() | st.sampled_from(["", "a b", "B-X", "accept"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=4),
+)
+PIECES = ["text", "label", "a b", "__label__x", "1", ",", ";", "\t", '"', " ", "\n", "\n", "(V*)", "*", "{", "["]
+
+
+@given(
+    content=st.lists(JSON, max_size=3).map(lambda records: lines(*records))
+    | st.lists(st.sampled_from(PIECES)).map("".join),
+    name=st.sampled_from([None, None, *FORMATS]),
+    suffix=st.sampled_from(["txt", "csv", "jsonl"]),
+)
+def test_any_file_is_read_or_refused_clearly(tmp_path_factory, content, name, suffix):
+    path = tmp_path_factory.getbasetemp() / f"generated.{suffix}"
+    path.write_text(content)
+    try:
+        corpus = tokenised(read_corpus(path, Reading(format=name)))
+    except TagwrightError as error:
+        assert "generated" in str(error)  # noqa: PT017
+    else:
+        assert all(0 <= c.start < c.end <= len(s.words) for s in corpus.sentences() for c in s.chunks)
+
+
+@given(text=st.text("ab .-\n😀北\u0301", min_size=1), cuts=st.lists(st.integers(0, 30), unique=True))
+def test_marks_survive_being_split_into_words(text, cuts):
+    cuts = sorted(cut for cut in cuts if cut <= len(text))
+    corpus = as_corpus([(text, [(start, end, "X") for start, end in zip(cuts[::2], cuts[1::2], strict=False)])])
+    chunks = ["".join(s.words[c.start : c.end]) for s in tokenised(corpus, split=True).sentences() for c in s.chunks]
+    assert chunks == ["".join(quote.split()) for quote, _ in spans(corpus)]
