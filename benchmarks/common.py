@@ -71,7 +71,7 @@ def all_remembered(runs: dict[str, Callable[[], Any]], options: argparse.Namespa
 
 
 def timed_training(data: Any, dev: Any, **options: Any) -> tuple[Any, dict[str, Any]]:
-    """A model, and the seconds that it took: the processor's, which other runs do not add to, or the clock's on a GPU."""
+    """A model, and the seconds that it took: the processor's, which other runs do not add to, or a GPU's clock's."""
     from tagwright import train
 
     device = options.get("device", "cpu")

@@ -118,7 +118,7 @@ def test_balance_favours_the_rare_class():
 
 
 def test_the_command_line(classifier_folder, classifier):
-    text = "The chair was <b>awful</b>."
+    text = "The chair was awful. <b>"
     record = json.loads(run("predict", "-m", classifier_folder, "--explain", stdin=text).stdout)
     assert record.pop("evidence")[0].keys() >= {"start", "end", "text", "weight"}
     assert record == {"text": text, "label": "negative", "score": classifier.predict(text).score}

@@ -78,7 +78,10 @@ def test_a_hash_with_a_plain_tag_is_a_token(write):
 )
 def test_document_marks(write, mark):
     documents = read_corpus(write(mark + CLEAN + "\n" + mark + "No O\n")).documents
-    assert [[sentence.words[0] for sentence in document] for document in documents] == [["Zoë", "Yes"], ["No"]]
+    assert [[sentence.words[0] for sentence in document.sentences] for document in documents] == [
+        ["Zoë", "Yes"],
+        ["No"],
+    ]
 
 
 def test_without_marks_each_sentence_is_a_document(write):

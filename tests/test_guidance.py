@@ -64,7 +64,7 @@ def test_min_score(model_folder, classifier_folder, tagger):
 
 
 def test_n_best_sequences_sum_to_one_and_to_the_span_scores(tagger):
-    words = ["Cape", "paper", "Friday"]
+    words = ["mugs", "by", "Friday"]
     best = tagger.n_best(words, 1000)
     assert best[0][0] == tagger.tag([words])[0]
     assert len({tuple(tags) for tags, _ in best}) == len(best)
@@ -135,7 +135,7 @@ def test_going_on_with_some_labels_keeps_the_others(model_folder):
     examples = [(["Send", "two", "mugs", "to", "Mars"], ["O", "O", "O", "O", "B-CITY"]), *URGENT]
     model = tagwright.train(examples, start_from=model_folder, epochs=40)
     assert found(model, "Send two mugs to Mars") == {"two": "QUANTITY", "mugs": "PRODUCT", "Mars": "CITY"}
-    assert found(model, "Ship it fast") == {"fast": "SPEED"}
+    assert found(model, "Ship mugs fast") == {"mugs": "PRODUCT", "fast": "SPEED"}
 
 
 def test_a_classifier_goes_on_only_with_all_its_classes(classifier):

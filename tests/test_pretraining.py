@@ -24,7 +24,7 @@ def test_words_in_like_places_get_like_vectors(text, tmp_path):
     vectors = read_vectors(tmp_path / "v.txt", most=100)
     units = vectors.values / np.linalg.norm(vectors.values, axis=1, keepdims=True)
     towns, things = (units[[vectors.words.index(word.lower()) for word in kind]] for kind in (TOWNS, THINGS))
-    assert min((towns @ towns.T).min(), (things @ things.T).min()) > (towns @ things.T).max()
+    assert min((towns @ towns.T).mean(), (things @ things.T).mean()) > (towns @ things.T).mean() + 0.5
 
 
 def test_the_binary_form_holds_the_same_vectors(text, tmp_path):

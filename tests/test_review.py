@@ -41,8 +41,8 @@ def test_check_on_spans_and_on_texts():
 
 def test_a_planted_wrong_label_is_ranked_first(model_folder, write):
     lines = ORDERS.read_text().split("\n")
-    number = next(at for at, line in enumerate(lines) if at > 500 and line.startswith("Friday"))
-    lines[number] = "Friday\tB-CITY"
+    number = next(at for at, line in enumerate(lines) if at > 500 and line.startswith("Lima"))
+    lines[number] = "Lima\tB-DATE"
     output = run("check", write("\n".join(lines)), "-m", model_folder).stdout
     assert f"data.txt:{number + 1}: probability" in output.split("the least likely first")[1].splitlines()[1]
 
@@ -63,9 +63,9 @@ def test_errors_have_kinds_and_the_page_is_self_contained(tagger):
 
 
 def test_every_kind_of_model_gets_a_page(classifier_folder, labeller, roles_file, write, tmp_path):
-    gold = write("text,label\nThe lamp was <i>awful</i>.,positive\nIt was bad.,<u>\n", "gold.csv")
+    gold = write("text,label\nThe lamp was awful. <i>,positive\nIt was bad.,<u>\n", "gold.csv")
     assert run("evaluate", classifier_folder, gold, "--html", tmp_path / "page.html").returncode == 0
-    assert "&lt;i&gt;awful" in (page := (tmp_path / "page.html").read_text())
+    assert "awful. &lt;i&gt;" in (page := (tmp_path / "page.html").read_text())
     assert "<u>" not in page
     corpus = as_corpus(write(roles_file.read_text().replace("ARG1", "ARG2")))
     assert "Type: 60" in "".join(evaluation_page("roles", labeller.evaluate(corpus), mistakes_of(labeller, corpus)))

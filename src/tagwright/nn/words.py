@@ -17,9 +17,9 @@ _CHARACTER_WIDTH = 25
 _LOOK_WEIGHT = 3
 
 
-def _embedding(rows: int, width: int, scale: float) -> nn.Embedding:
+def _embedding(rows: int, width: int, scale: float, *, is_large: bool = False) -> nn.Embedding:
     """Row 0 stands for what is absent or was never seen, and stays zero."""
-    embedding = nn.Embedding(rows + 1, width, padding_idx=0)
+    embedding = nn.Embedding(rows + 1, width, padding_idx=0, sparse=is_large)
     embedding.weight.data *= scale
     return embedding
 
@@ -61,7 +61,7 @@ class Tuned(Part):
         super().__init__()
         self.inputs = ("word", "vectors") if pretrained_width else ("word",)
         self.width = pretrained_width or own_width
-        self.embedding = _embedding(rows, self.width, scale=0 if pretrained_width else 0.1)
+        self.embedding = _embedding(rows, self.width, scale=0 if pretrained_width else 0.1, is_large=True)
         self._rate = dropout.word_identity
 
     def forward(self, word: Tensor, vectors: Tensor | None = None) -> Tensor:
@@ -110,7 +110,7 @@ class Indicators(Part):
 
     def __init__(self, rows: int, width: int, dropout: Dropout) -> None:
         super().__init__()
-        self.embedding = _embedding(rows, width, scale=0)
+        self.embedding = _embedding(rows, width, scale=0, is_large=True)
         self._rates = _feature_rates(dropout)
         self._rescaled = torch.where(torch.arange(FEATURE_COUNT) < PREFIXES, 1, 1 / (1 - dropout.affixes))
 

@@ -36,6 +36,11 @@ class Optimiser:
         ]
         self._parameters, self._preset = list(learning.values()), preset
         self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+        # A large table's few changed rows are added into one lasting gradient. A new one each step would be slower.
+        self._tables = [
+            m.weight for m in network.modules() if isinstance(m, nn.Embedding) and m.sparse and m.weight.requires_grad
+        ]
+        self._table_gradients = list(map(torch.zeros_like, self._tables))
 
     def step(self, loss: Tensor, progress: float) -> float:
         """`progress` is the share of training that is done: the rate rises and then falls to zero. Returns the norm."""
@@ -45,6 +50,8 @@ class Optimiser:
                 0, min(progress / preset.warm_up, (1 - progress) / (1 - preset.warm_up))
             )
         self._adam.zero_grad()
+        for table, gradient in zip(self._tables, self._table_gradients, strict=True):
+            table.grad = gradient.zero_()
         loss.backward()
         norm = clip_gradients(self._parameters, preset.clip)
         self._adam.step()

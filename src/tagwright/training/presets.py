@@ -63,7 +63,9 @@ _WINDOW = _derived("window", _CLASSIC, feature_width=50, window=3, window_width=
 _RNN = _derived("rnn", _WINDOW, encoders=("rnn",), direction="forward", window_width=300, state_width=300)
 _COLLOBERT = _derived("collobert-window", _CLASSIC, feature_width=5, window_width=300, activation="hardtanh")
 _SENTENCE = _derived("collobert-sentence", _COLLOBERT, window=3, encoders=("sentence",), state_width=300)
-_BILSTM = _derived("bilstm", _CLASSIC, window=1, window_width=150, encoders=("lstm",), state_width=100, head="softmax")
+_BILSTM = _derived(
+    "bilstm", _CLASSIC, epochs=10, window=1, window_width=150, encoders=("lstm",), state_width=100, head="softmax"
+)
 _TAGGERS = [
     _FAST,
     _ACCURATE,
@@ -100,7 +102,7 @@ _ROLE_LABELLERS = [
     _ROLES,
     _derived("accurate", _ROLES, word_width=128, window_width=192, state_width=160, layers=3, epochs=16),
     *(
-        _derived(preset.name, preset, {"outputs": 0.1, "layers": 0.1}, batch_size=1200, lone_sentences=1, epochs=5)
+        _derived(preset.name, preset, {"outputs": 0.1, "layers": 0.1}, batch_size=1200, lone_sentences=1, epochs=4)
         for preset in [_COLLOBERT, _SENTENCE, _derived("bilstm", _BILSTM, head="crf")]
     ),
 ]

@@ -35,15 +35,15 @@ _RIVALS = 8  # Windows come in groups, and the others' centres are the wrong wor
 _BATCH = 2048
 _BLOCK_CHARACTERS = 4_000_000  # Windows are shuffled within so much text.
 _COMMON_SHARE = 1e-4  # Words that are commoner than this are at the centre less often than they occur.
-_SETTINGS = Preset("pretrain", learning_rate=0.01, weight_decay=0.0, warm_up=0.02)
+_SETTINGS = Preset("pretrain", learning_rate=0.01, weight_decay=0.05, warm_up=0.02)
 _FIRST_WORD = 2  # After the padding, and the row of all words that are too rare.
 
 
 class Ranker(nn.Module):
     def __init__(self, words: int, width: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(_FIRST_WORD + words, width)
-        self.embedding.weight.data *= 0.1
+        self.embedding = nn.Embedding(_FIRST_WORD + words, width, sparse=True)
+        self.embedding.weight.data *= 0.02
         self.around, self.centre = nn.Linear((_WINDOW - 1) * width, _HIDDEN), nn.Linear(width, _HIDDEN, bias=False)
         self.score = nn.Linear(_HIDDEN, 1, bias=False)
 

@@ -29,8 +29,17 @@ def _fits(source: Input) -> bool:
     if is_column_file(source.path, source.head, words_alone=False):
         return True
     lines = [line.strip() for line in source.head if line.strip() and not line.startswith("#")]
-    if (reading.task and Task(reading.task).labels_texts) or (source.suffix == ".csv" and any("," in x for x in lines)):
+    if (reading.task and Task(reading.task).labels_texts) or (
+        source.suffix == ".csv" and any("," in x or '"' in x for x in lines)
+    ):
         return False
+    if (
+        lines
+        and "\t" in lines[0]
+        and {"label", "gold_label"} & set(lines[0].lower().split("\t"))
+        and "" not in source.head[:-1]
+    ):
+        return False  # A header, and no sentences.
     if 2 * sum("\t" in line for line in lines) > len(lines):
         return 3 * sum(any(" " in field.strip() for field in line.split("\t")) for line in lines) <= len(lines)
     width, count = Counter(len(line.split()) for line in lines).most_common(1)[0] if lines else (0, 0)

@@ -19,9 +19,9 @@ _WORD_AFTER_IDS = 3  # A file's name, a sentence's number and a word's.
 
 
 def has_roles(lines: Sequence[str]) -> bool:
-    return any(f"({PREDICATE}*" in line and not _OPENS.isdisjoint(line.split()) for line in lines) and any(
-        "*" in line.split()[-2:] for line in lines
-    )
+    """Whether some row has a predicate, and ends in brackets and perhaps a column of coreference."""
+    rows = (line.split() for line in lines if f"({PREDICATE}*" in line)
+    return any(not _OPENS.isdisjoint(row[1:]) and any(map(_BRACKETS.fullmatch, row[-2:])) for row in rows)
 
 
 def blocks_of(lines: Sequence[str]) -> Iterator[list[tuple[int, list[str]]]]:
