@@ -1,10 +1,12 @@
 """Train every classic tagger, task and variant, time them, and write the manual's tables. Resumable."""
 
 import sys
+import time
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import safetensors.numpy
 from common import (
     HERE,
     MODELS,
@@ -17,6 +19,13 @@ from common import (
     timed_training,
     write_table,
 )
+
+import tagwright
+from tagwright.corpus.data import as_corpus
+from tagwright.corpus.files import writing
+from tagwright.corpus.lexicons import build_lexicon
+from tagwright.corpus.statistics import word_counts
+from tagwright.text.lexicon import Lexicon
 
 CORPORA = {
     "conll2003": "conll2003/{}.txt",
@@ -34,7 +43,7 @@ TITLES = {
 }
 WIKIPEDIA = "text/enwiki.txt.gz"
 GAZETTEERS = ["gazetteers/world-cities.csv", "gazetteers/first-names/female.txt", "gazetteers/first-names/male.txt"]
-PRETRAINED = WORK / "pretrained.bin"
+PRETRAINED, LEXICON = WORK / "pretrained.bin", WORK / "lexicon.safetensors"
 
 
 class Run(NamedTuple):
@@ -68,11 +77,11 @@ RUNS = [
     Run("roles", "collobert-sentence", "(74.15 on CoNLL-2005)"),
     Run("roles", "bilstm"),
     Run("roles", "fast"),
+    Run("roles", "accurate"),
 ]
-# From random weights, because the built-in model has seen the list of cities.
 GAZETTEER_RUNS = [
     Run("conll2003", preset, changes=f"{start} {lists}")
-    for preset, start in [("fast", "random"), ("fast", "inherits=false")]
+    for preset, start in [("fast", "random"), ("fast", "")]
     for lists in ["", "gazetteers"]
 ]
 # Collobert et al.'s table, for CoNLL-2003 and CoNLL-2000. Theirs had two weeks of pretraining.
@@ -90,22 +99,28 @@ LIKELIHOOD_RUNS = [
 
 
 def pretrain(data: Path, device: str) -> dict[str, float]:
-    import time
-
-    import tagwright
-
     start = time.process_time()
     tagwright.pretrain([data / WIKIPEDIA], PRETRAINED, seed=1, threads=1, device=device)
     return {"seconds": time.process_time() - start}
 
 
-def train_and_score(run: Run, data: Path, device: str) -> dict[str, Any]:
+def shared_lexicon(sources: list[Path], corpus: Path) -> Lexicon:
+    """What `--vectors` makes of these files for CoNLL-2003. It is built once, for all the runs on that corpus."""
+    if not LEXICON.exists():
+        with writing(LEXICON) as file:
+            file.write(safetensors.numpy.save(build_lexicon(sources, word_counts(as_corpus(corpus))).to_arrays()))
+    return Lexicon.from_arrays(safetensors.numpy.load_file(LEXICON))
+
+
+def train_and_score(run: Run, data: Path, vectors: list[Path], device: str) -> dict[str, Any]:
     train, dev, test = (corpus_file(data / "tagging" / CORPORA[run.corpus].format(p)) for p in ("train", "dev", "test"))
     changes = run.changes.split()
     options = {"settings": dict(change.split("=") for change in changes if "=" in change), "device": device}
     if "pretrained" in changes:
         remembered("pretrain", partial(pretrain, data, device))
     options["vectors"] = "none" if "random" in changes else PRETRAINED if "pretrained" in changes else None
+    if not options["vectors"] and run.corpus in ("conll2003", "bare") and run.preset != "linear-crf":
+        options["vectors"] = shared_lexicon(vectors, train)
     options["gazetteers"] = [corpus_file(data / path) for path in GAZETTEERS if "gazetteers" in changes]
     model, facts = timed_training(train, dev if dev.exists() else None, preset=run.preset, **options)
     model.save(MODELS / run.name)
@@ -120,9 +135,11 @@ def speed(run: Run, data: Path) -> str:
 
 
 def main() -> None:
-    options = run_options(__doc__).parse_args()
+    parser = run_options(__doc__)
+    parser.add_argument("--vectors", nargs="+", type=Path, required=True, help="for the runs on CoNLL-2003")
+    options = parser.parse_args()
     runs = {
-        run.name: partial(train_and_score, run, options.data, options.device)
+        run.name: partial(train_and_score, run, options.data, options.vectors, options.device)
         for run in [*RUNS, *GAZETTEER_RUNS, *LIKELIHOOD_RUNS]
     }
     results = all_remembered(runs, options)
@@ -142,7 +159,7 @@ def main() -> None:
     )
     rows = [
         [
-            "none" if "random" in plain.changes else "built-in",
+            "none" if "random" in plain.changes else "GloVe and spaCy's",
             score(plain),
             score(listed),
             *(speed(run, options.data) for run in (plain, listed)),

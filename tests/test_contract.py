@@ -27,6 +27,7 @@ from tagwright.training.presets import PRESETS
 from tagwright.training.settings import configured
 
 SMALL = {"window_width": 48, "state_width": 24, "embedding_width": 16, "learning_rate": 0.015}
+SMALL["dropout"] = {"word_identity": 0.05, "inputs": 0.05, "tokens": 0.01, "outputs": 0.05}
 OTHER_PARTS = [
     (Task.TAG, "fast", {"head": "softmax", "note_width": 0, "characters": "cnn", "window": 7}),
     (Task.TAG, "gru", {"direction": "both", "layers": 2}),
@@ -64,7 +65,7 @@ def learner(case, vector_file):
         lexicon = random_lexicon(corpus)
     lists = {"towns": ["Cape Town", "lima"]} if preset.name == "fast" else {}
     learner = learner_for(corpus, preset, Resources(lexicon, lists))
-    schedule = Schedule(100, 12) if corpus.task.labels_texts else Schedule(50, 150)
+    schedule = Schedule(100, 12) if corpus.task.labels_texts else Schedule(40 if preset.architecture.direction == "both" else 120, 100)
     for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule, 0) if learner.network else []:
         pass
     return learner

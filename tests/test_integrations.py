@@ -57,9 +57,13 @@ def test_ray_data(tagger, classifier, monkeypatch):
 
     from tagwright.integrations.ray import predict
 
-    with ray.init(num_cpus=3, include_dashboard=False, object_store_memory=200_000_000, _node_ip_address="127.0.0.1"):
-        dataset = ray.data.from_arrow(pa.table({"id": range(len(TEXTS)), "text": TEXTS})).repartition(4)
-        tables = [predict(dataset, model, "text", batch_size=50).to_arrow_refs() for model in (tagger, classifier)]
+    with ray.init(num_cpus=2, include_dashboard=False, object_store_memory=200_000_000, _node_ip_address="127.0.0.1"):
+        dataset = ray.data.from_arrow(pa.table({"id": range(len(TEXTS)), "text": TEXTS})).repartition(4).materialize()
+        pool = ray.data.ActorPoolStrategy(size=2)
+        tables = [
+            predict(dataset, model, "text", batch_size=50, compute=pool).to_arrow_refs()
+            for model in (tagger, classifier)
+        ]
         spans, labels = (pa.concat_tables(ray.get(parts)).sort_by("id") for parts in tables)
     assert spans["spans"].to_pylist() == tagger.predict_arrow(TEXTS).to_pylist()
     assert labels["score"].to_pylist() == [None, *(p.score for p in classifier.predict_many(TEXTS[1:]))]

@@ -3,11 +3,12 @@ import random
 import numpy as np
 import pytest
 from conftest import run
+from sklearn.linear_model import LogisticRegression
 
 import tagwright
 from tagwright.corpus.vectors import read_vectors
 
-TOWNS, THINGS = ["Lima", "Oslo", "Rome", "Pune"], ["mugs", "ropes", "lamps", "boxes"]
+TOWNS, THINGS = ([f"{kind}{number}" for number in range(60)] for kind in ("Town", "thing"))
 
 
 @pytest.fixture
@@ -20,16 +21,17 @@ def text(write):
 
 def test_words_in_like_places_get_like_vectors(text, tmp_path):
     assert run("pretrain", text, "-o", tmp_path / "v.txt", "--width", 16).returncode == 0
-    assert (tmp_path / "v.txt").read_text().startswith("13 16\n")
-    vectors = read_vectors(tmp_path / "v.txt", most=100)
-    units = vectors.values / np.linalg.norm(vectors.values, axis=1, keepdims=True)
-    towns, things = (units[[vectors.words.index(word.lower()) for word in kind]] for kind in (TOWNS, THINGS))
-    assert min((towns @ towns.T).mean(), (things @ things.T).mean()) > (towns @ things.T).mean() + 0.5
+    assert (tmp_path / "v.txt").read_text().startswith("125 16\n")
+    vectors = read_vectors(tmp_path / "v.txt", most=1000)
+    rows = vectors.values[[vectors.words.index(word.lower()) for word in TOWNS + THINGS]]
+    # Half of each kind is enough to tell what the other half are.
+    kinds = np.repeat([0, 1], len(TOWNS))
+    assert LogisticRegression(C=100).fit(rows[::2], kinds[::2]).score(rows[1::2], kinds[1::2]) > 0.9
 
 
 def test_the_binary_form_holds_the_same_vectors(text, tmp_path):
     vectors = tagwright.pretrain([text], tmp_path / "v.bin", epochs=1)
-    np.testing.assert_array_equal(read_vectors(tmp_path / "v.bin", most=100).values, vectors.values)
+    np.testing.assert_array_equal(read_vectors(tmp_path / "v.bin", most=1000).values, vectors.values)
 
 
 def test_too_little_text_leaves_no_file(write, tmp_path):

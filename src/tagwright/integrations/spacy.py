@@ -32,10 +32,6 @@ class Component:
             raise TagwrightError(f"a Doc has no place for {model.task.data}; use the model's own predict")
         return model
 
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(self.model.labels)
-
     def __call__(self, doc: Doc) -> Doc:
         return self._annotated(doc, self.model.predict(doc.text))
 

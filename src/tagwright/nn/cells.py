@@ -20,6 +20,7 @@ warnings.filterwarnings("ignore", "RNN module weights are not part of single con
 class Cell(nn.Module):
     operator: ClassVar[str]
     onnx_order: ClassVar[tuple[int, ...]]  # Of the gates, which are kept in PyTorch's order.
+    layout = ("grid", "cells")
 
     def __init__(self, inputs: int, size: int, directions: int = 1) -> None:
         super().__init__()
@@ -88,6 +89,8 @@ class Gru(Cell):
     """h = z * h + (1 - z) * tanh(x U + r * (h W) + b), with the gates in the order reset, update, candidate."""
 
     operator, onnx_order = "GRU", (1, 0, 2)
+    # ONNX Runtime's gates in this cell leak a ten-millionth, so it takes three gaps to leave nothing of a sequence.
+    layout = ("spaced_grid", "spaced_cells")
 
     def _gap_weights(self) -> Tensor:
         """With both gates shut the state is the candidate, which is zero once its bias is cancelled."""

@@ -75,7 +75,7 @@ class Scorer(Reader):
     def forward(self, sums: Tensor, inputs: dict[str, Tensor]) -> Tensor:
         states = super().forward(sums, inputs)
         if not self.output:
-            return states.clone()  # A graph needs an operator.
+            return states
         sources = self.document(self.dropout(states), inputs) if self.document else [self.dropout(states)]
         scores: Tensor = reduce(torch.add, [read(source) for read, source in zip(self.output, sources, strict=True)])
         return scores

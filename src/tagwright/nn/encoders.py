@@ -28,7 +28,7 @@ class Encoder(nn.Module):
         self.activation = _ACTIVATIONS[architecture.activation]
 
     def forward(self, sums: Tensor, *positions: Tensor) -> Tensor:
-        return sums
+        return sums.clone()  # A graph needs an operator.
 
 
 class Window(Encoder):
@@ -74,10 +74,9 @@ class Sentence(Encoder):
 class Recurrent(Encoder):
     """Reads the first of the window's sums. Any others are a hidden layer beside it, as in `Window`."""
 
-    inputs = ("grid", "cells")
-
     def __init__(self, cell: type[Cell], architecture: Architecture, dropout: Dropout) -> None:
         super().__init__(architecture, dropout)
+        self.inputs = cell.layout
         self._read = min(architecture.recurrent_inputs or self.width, self.width)
         self._beside, self._branch_rate = self.width - self._read, dropout.branch
         size, directions = architecture.state_width, 2 if architecture.direction == "both" else 1

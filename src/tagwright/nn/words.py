@@ -62,7 +62,8 @@ class Tuned(Part):
         self.inputs = ("word", "vectors") if pretrained_width else ("word",)
         self.width = pretrained_width or own_width
         self.embedding = _embedding(rows, self.width, scale=0 if pretrained_width else 0.1, is_large=True)
-        self._rate = dropout.word_identity
+        # Without its change a word still has its vector. Without an embedding from random, it has nothing.
+        self._rate = dropout.word_identity if pretrained_width else dropout.word_identity / 8
 
     def forward(self, word: Tensor, vectors: Tensor | None = None) -> Tensor:
         rows: Tensor = self.embedding((_withheld(word, self._rate, word.shape) if self.training else word)[:, 0])

@@ -90,4 +90,6 @@ class Engine:
 
 def _word_part(featuriser: Featuriser, graph: Graph, window: int, words: Words) -> np.ndarray:
     """No method, because a cache that pointed back at its engine would keep both in memory after their last use."""
-    return graph(featuriser(words, graph.inputs)).reshape(len(words.starts), window, -1)
+    count = len(words.starts)
+    words = words.take(np.zeros(2, int)) if count == 1 else words  # A lone row would be added up in another order.
+    return graph(featuriser(words, graph.inputs))[:count].reshape(count, window, -1)

@@ -58,7 +58,9 @@ def layout(
     """
     inputs = {}
     if "grid" in names:
-        inputs["grid"], inputs["cells"] = _lanes(sentences)
+        inputs["grid"], inputs["cells"] = _lanes(sentences, 1)
+    if "spaced_grid" in names:
+        inputs["spaced_grid"], inputs["spaced_cells"] = _lanes(sentences, 3)
     if "sentence_of" in names:
         inputs["sentence_of"], inputs["sentence_share"] = _members(np.arange(len(folded_keys) + 1), sentences)
     if "mention_of" in names:
@@ -96,27 +98,27 @@ def items_of(bounds: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 @kernel
-def _lanes(sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _lanes(sentences: np.ndarray, gap: int) -> tuple[np.ndarray, np.ndarray]:
     """Sentences packed end to end into lanes of one length, so that a recurrent encoder wastes little on padding.
 
     Returns the word in each cell of the [steps, lanes] grid, with the word count for a gap, and each word's cell.
     """
     count, words = len(sentences) - 1, sentences[-1]
-    steps = min(_LANE_LENGTH, words + count)
+    steps = min(_LANE_LENGTH, words + count * gap)
     for sentence in range(count):
-        steps = max(steps, sentences[sentence + 1] - sentences[sentence] + 1)
+        steps = max(steps, sentences[sentence + 1] - sentences[sentence] + gap)
     lane_of, filled = np.empty(count, np.int64), np.zeros(count, np.int64)
     first_step = np.empty(count, np.int64)
-    lanes = first_open = 0
+    lanes, first_open = 2, 0  # ONNX Runtime adds up a lone lane in another order, which would change its last bits.
     for sentence in range(count):
-        needed = sentences[sentence + 1] - sentences[sentence] + 1
+        needed = sentences[sentence + 1] - sentences[sentence] + gap
         lane = first_open = max(first_open, lanes - 256)  # Looking no further back keeps this linear.
         while filled[lane] + needed > steps:
             lane += 1
         lane_of[sentence], first_step[sentence] = lane, filled[lane]
         filled[lane] += needed
         lanes = max(lanes, lane + 1)
-    grid, cells = np.full((steps - 1, lanes), words, np.int64), np.empty(words, np.int64)
+    grid, cells = np.full((steps - gap, lanes), words, np.int64), np.empty(words, np.int64)
     for sentence in range(count):
         for word in range(sentences[sentence], sentences[sentence + 1]):
             step = first_step[sentence] + word - sentences[sentence]

@@ -29,7 +29,7 @@ class ExportedPart:
 def _trace(part: nn.Module, example: dict[str, Tensor]) -> onnx.ModelProto:
     """Every size in the example must be 2 or more: the tracer takes a size of 1 to be fixed."""
     varying = torch.export.Dim.DYNAMIC
-    shapes = {name: {0: varying, 1: varying} if name == "grid" else {0: varying} for name in example}
+    shapes = {name: {0: varying, 1: varying} if name.endswith("grid") else {0: varying} for name in example}
     chatter = logging.getLogger("torch.onnx")
     level = chatter.level
     chatter.setLevel(logging.ERROR)

@@ -57,11 +57,13 @@ _ACCURATE = _derived(
 _CLASSIC = Preset(
     "",
     Architecture(vectors="tuned", features="casing", word_width=0, note_width=0, reads_documents=False),
-    Dropout(word_identity=0.3, inputs=0.3, tokens=0.05, outputs=0.3),
+    Dropout(word_identity=0.8, inputs=0.3, tokens=0.1, outputs=0.3),
 )
 _WINDOW = _derived("window", _CLASSIC, feature_width=50, window=3, window_width=200, head="softmax", epochs=10)
 _RNN = _derived("rnn", _WINDOW, encoders=("rnn",), direction="forward", window_width=300, state_width=300)
-_COLLOBERT = _derived("collobert-window", _CLASSIC, feature_width=5, window_width=300, activation="hardtanh")
+_COLLOBERT = _derived(
+    "collobert-window", _CLASSIC, learning_rate=2e-3, feature_width=5, window_width=300, activation="hardtanh"
+)
 _SENTENCE = _derived("collobert-sentence", _COLLOBERT, window=3, encoders=("sentence",), state_width=300)
 _BILSTM = _derived(
     "bilstm", _CLASSIC, epochs=10, window=1, window_width=150, encoders=("lstm",), state_width=100, head="softmax"
@@ -91,7 +93,7 @@ _TAGGERS = [
 ]
 
 _ROLES = Preset(
-    "fast",
+    "accurate",
     Architecture(word_width=96, window=3, window_width=128, encoders=("lstm",), state_width=96, layers=2, note_width=0),
     Dropout(inputs=0.2, word=0.1, tokens=0.03, layers=0.15, outputs=0.15),
     batch_size=1200,
@@ -100,7 +102,7 @@ _ROLES = Preset(
 )
 _ROLE_LABELLERS = [
     _ROLES,
-    _derived("accurate", _ROLES, word_width=128, window_width=192, state_width=160, layers=3, epochs=16),
+    _derived("fast", _ROLES, word_width=64, window_width=64, state_width=64, layers=1, epochs=4, learning_rate=8e-3),
     *(
         _derived(preset.name, preset, {"outputs": 0.1, "layers": 0.1}, batch_size=1200, lone_sentences=1, epochs=4)
         for preset in [_COLLOBERT, _SENTENCE, _derived("bilstm", _BILSTM, head="crf")]
@@ -127,10 +129,10 @@ _KIM = Preset(
         window_width=300,
     ),
     Dropout(word_identity=0.3, inputs=0.3, tokens=0.1, outputs=0.5),
-    learning_rate=1.5e-3,
+    learning_rate=2e-3,
     batch_size=50,
-    epochs=4,
-    least_steps=1500,
+    epochs=3,
+    least_steps=600,
 )
 _TEXT_LSTM = _derived(
     "lstm",
@@ -144,6 +146,7 @@ _TEXT_LSTM = _derived(
     direction="forward",
     state_width=100,
     pooling=("last",),
+    least_steps=1500,
     learning_rate=3e-3,
 )
 _TEXT_BILSTM = _derived("bilstm", _TEXT_LSTM, direction="both", window_width=150, state_width=150, pooling=("max",))
