@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import time
+import timeit
 import venv
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -17,17 +18,18 @@ from typing import Any
 HERE = Path(__file__).parent
 WORK = HERE / ".work"
 RESULTS, MODELS = WORK / "results", WORK / "models"
+PEERS = ["spacy~=3.8.0", "python-crfsuite~=0.9.12", "fasttext~=0.9.3"]
 ONE_THREAD = os.environ | dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 def peer_python() -> Path:
-    """The interpreter of an environment that holds spaCy and CRFsuite. It is made on first use."""
+    """The interpreter of an environment that holds spaCy, CRFsuite and fastText. It is made on first use."""
     folder = WORK / "peers"
     python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
-    if not (folder / "complete").exists():
+    if not (done := folder / "complete").exists() or done.read_text() != str(PEERS):
         venv.create(folder, with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "-q", "spacy~=3.8.0", "python-crfsuite~=0.9.12"], check=True)
-        (folder / "complete").touch()
+        subprocess.run([python, "-m", "pip", "install", "-q", *PEERS], check=True)
+        done.write_text(str(PEERS))
     return python
 
 
@@ -58,6 +60,7 @@ def run_options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--only", metavar="PATTERN", help="make the runs whose names match, and write no table")
     parser.add_argument("--jobs", type=int, default=1, help="how many runs to make at once, each on one thread")
     parser.add_argument("--device", default="cpu")
+    parser.set_defaults(alone=False)  # Whether each run needs a process of its own, to measure its memory.
     return parser
 
 
@@ -65,7 +68,9 @@ def all_remembered(runs: dict[str, Callable[[], Any]], options: argparse.Namespa
     """The results of the runs that `run_options` choose. With --only, the program ends here."""
     names = [name for name in runs if re.search(options.only or "", name)]
     os.environ |= ONE_THREAD
-    with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(
+        options.jobs, multiprocessing.get_context("spawn"), max_tasks_per_child=1 if options.alone else None
+    ) as pool:
         results = dict(zip(names, pool.map(remembered, names, map(runs.get, names)), strict=True))
     return sys.exit() if options.only else results
 
@@ -79,6 +84,11 @@ def timed_training(data: Any, dev: Any, **options: Any) -> tuple[Any, dict[str, 
     start = clock()
     model = train(data, dev, threads=1, **{"seed": 1} | options)
     return model, {"seconds": clock() - start, "device": device, "dev": model.info["training"].get("dev_score")}
+
+
+def best_rate(work: Callable[[], object], amount: float, rounds: int = 3) -> float:
+    """`amount` over the least time that the work takes."""
+    return amount / min(timeit.repeat(work, "import gc; gc.enable()", number=1, repeat=rounds))
 
 
 def corpus_file(path: Path) -> Path:

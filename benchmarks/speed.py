@@ -26,10 +26,14 @@ nlp.to_disk(sys.argv[1])
 """
 
 
+def spacy_pipeline() -> Path:
+    if not (folder := WORK / "spacy").exists():
+        subprocess.run([peer_python(), "-c", MAKE_SPACY, folder], check=True)
+    return folder
+
+
 def peer_commands(train: Path) -> dict[str, list[object]]:
-    python, spacy, crfsuite = peer_python(), WORK / "spacy", WORK / "speed.crfsuite"
-    if not spacy.exists():
-        subprocess.run([python, "-c", MAKE_SPACY, spacy], check=True)
+    python, spacy, crfsuite = peer_python(), spacy_pipeline(), WORK / "speed.crfsuite"
     if not crfsuite.exists():
         corpus = read_corpus(train)
         crfsuite_f1(corpus, corpus, crfsuite)
