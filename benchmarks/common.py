@@ -18,6 +18,7 @@ from typing import Any
 HERE = Path(__file__).parent
 WORK = HERE / ".work"
 RESULTS, MODELS = WORK / "results", WORK / "models"
+RESULTS.mkdir(parents=True, exist_ok=True)
 PEERS = ["spacy~=3.8.0", "python-crfsuite~=0.9.12", "fasttext~=0.9.3"]
 ONE_THREAD = os.environ | dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
@@ -48,7 +49,6 @@ def remembered(name: str, measure: Callable[[], Any]) -> Any:
     path = RESULTS / f"{name}.json"
     if not path.exists():
         result = measure()
-        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(result))
         print(f"Measured {name}", file=sys.stderr, flush=True)
     return json.loads(path.read_text())
@@ -109,6 +109,4 @@ def write_table(name: str, header: Sequence[str], rows: Sequence[Sequence[object
     print(text := table(header, rows))
     for page in (HERE.parent / "docs").glob("*.md"):
         content = page.read_text(encoding="utf-8")
-        page.write_text(
-            re.sub(rf"(<!-- {name} -->\n\n?)(\|.*\n)*", lambda old: old[1] + text, content), encoding="utf-8"
-        )
+        page.write_text(re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", lambda old: old[1] + text, content), encoding="utf-8")

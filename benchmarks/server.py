@@ -1,4 +1,4 @@
-"""One server worker under load from `wrk`, over loopback. Every request has two words that were never seen. Linux only."""
+"""One server worker under load from `wrk`, over loopback. Each request has two new words. Linux only."""
 
 import argparse
 import json

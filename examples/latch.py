@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from tagwright.nn.cells import CELLS, Cell
 from tagwright.training.optimiser import clip_gradients
 
-LENGTH, BATCH, BATCHES, EPOCHS, RATE, CLIP = 20, 100, 20, 40, 0.2, 5.0
+LENGTH, BATCH, BATCHES, EPOCHS, SEEDS, RATE, CLIP = 20, 100, 10, 40, 4, 0.2, 5.0
 
 # For each gate, the weights of the input and of the state, and the bias. A GRU's are reset, update and candidate.
 # They are large, so that sigmoid and tanh act as steps.
@@ -48,6 +48,8 @@ def learn(kind: str, clip: float, epochs: int = EPOCHS, seed: int = 0) -> list[t
     cell = CELLS[kind](inputs=1, size=1)
     for weights in (cell.input_weights, cell.state_weights):
         torch.nn.init.uniform_(weights, -math.sqrt(3), math.sqrt(3))
+    if kind == "gru":  # An update gate that starts half open would forget all but a millionth of the first input.
+        torch.nn.init.constant_(cell.biases[0, 1], 2)
     optimiser, history = torch.optim.SGD(cell.parameters(), RATE), []
     for _ in range(epochs * BATCHES):
         inputs = torch.zeros(LENGTH, BATCH)
@@ -65,15 +67,15 @@ def main(folder: Path, epochs: int = EPOCHS) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for kind in ("rnn", "gru"):
         for name, clip in [("unclipped", math.inf), ("clipped", CLIP)]:
-            losses, norms = zip(*learn(kind, clip, epochs), strict=True)
+            losses, norms = torch.tensor([learn(kind, clip, epochs, seed) for seed in range(SEEDS)]).permute(2, 1, 0)
             figure = Figure(figsize=(6, 4.5), layout="constrained")
             upper, lower = figure.subplots(2, sharex=True)
-            upper.plot(losses)
-            upper.set(title=f"{kind.upper()}, {name}", ylabel="squared error", ylim=(0, 0.5))
-            lower.plot(norms)
+            upper.plot(losses, linewidth=0.8)
+            upper.set(title=f"{kind.upper()}, {name}, {SEEDS} seeds", ylabel="squared error", ylim=(0, 0.5))
+            lower.semilogy(norms, linewidth=0.5)
             lower.set(xlabel="step", ylabel="gradient norm")
             figure.savefig(folder / f"latch-{kind}-{name}.png")
-            print(f"{kind}, {name}: error {sum(losses[-BATCHES:]) / BATCHES:.3f}, largest norm {max(norms):.1f}")
+            print(f"{kind}, {name}: last error {losses[-BATCHES:].mean():.3f}, largest norm {norms.max():.1f}")
 
 
 if __name__ == "__main__":

@@ -87,12 +87,16 @@ def test_pairs(pair_classifier):
 def test_several_labels(topic_classifier):
     assert sorted(topic_classifier.predict("about rain and soup").labels) == ["food", "weather"]
     assert topic_classifier.predict("about tea").labels == ["drink"]
+    examples = [("fine", []), ("rude", ["insult"]), ("rude spam", ["insult", "advert"])] * 40
+    model = tagwright.train(examples, preset="nbsvm")
+    assert model.predict("fine").labels == []
+    assert (model.evaluate(examples).accuracy, model.evaluate(examples).f1) == (1, 1)
 
 
 def test_scores_of_a_worked_example():
     scores = TextScores()
     for gold, predicted in ["aa", "aa", "ab", "bb", "cb"]:
-        scores.add([gold], [predicted])
+        scores.add_text([gold], [predicted], predicted)
     detail = scores.to_dict()
     assert (scores.accuracy, scores.macro_f1) == pytest.approx((3 / 5, (4 / 5 + 1 / 2 + 0) / 3))
     assert detail["confusion"] == {"labels": ["a", "b", "c"], "rows": [[2, 1, 0], [0, 1, 0], [0, 1, 0]]}

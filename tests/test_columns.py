@@ -184,3 +184,43 @@ def test_any_file_is_read_or_refused_clearly(tmp_path_factory, text):
         assert str(error).startswith(str(path))  # noqa: PT017
     else:
         assert all(0 <= c.start < c.end <= len(s.words) for s in sentences for c in s.chunks)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.tsv", "a.csv"])
+@pytest.mark.parametrize("task", [None, "tag"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("New York\tPROPN\nis\tAUX\n", ["New York", "is"]),
+        ("Hà Nội\tNp\nthủ đô\tN\n\nViệt Nam\tNp\nđẹp\tA\n", ["Hà Nội", "thủ đô"]),
+        ("word\tlabel\nThe\tDET\ndog\tNOUN\n", ["The", "dog"]),
+        ("Yes\tINTJ\n,\tPUNCT\nsir\tNOUN\n", ["Yes", ",", "sir"]),
+        ("Yes uh\n, ,\nsir nn\n", ["Yes", ",", "sir"]),
+        ("the\tat\ndog\tnn\n" * 40, ["the", "dog"] * 40),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_plain_tags_are_not_taken_for_labelled_texts(write, text, words, task, name):
+    assert content(write(text, name), task=task)[0][0] == words
+
+
+@pytest.mark.parametrize(
+    ("tags", "scheme"),
+    [
+        ("B-X I-X B-X O B-ARGM-LOC", Scheme.IOB2),
+        ("I-X I-X B-X O I-ARGM-LOC", Scheme.IOB1),
+        ("B-X E-X S-X O S-ARGM-LOC", Scheme.BIOES),
+        ("B-X L-X U-X O U-ARGM-LOC", Scheme.BILOU),
+    ],
+)
+def test_schemes_are_recognised_and_a_type_keeps_its_hyphens(write, tags, scheme):
+    corpus = read_corpus(write("".join(f"w{at} {tag}\n" for at, tag in enumerate(tags.split()))))
+    assert (corpus.scheme, corpus.sentences()[0].chunks) == (scheme, [(0, 2, "X"), (2, 3, "X"), (4, 5, "ARGM-LOC")])
+
+
+def test_neighbours_with_one_plain_tag_stay_apart(write):
+    assert content(write("( -LRB-\nbus NOUN\nstop NOUN\n"))[0][1] == [(0, 1, "-LRB-"), (1, 2, "NOUN"), (2, 3, "NOUN")]
+
+
+def test_spaces_around_the_fields_of_roles(write):
+    assert list(content(write("We \t-\t(ARG0*)\nleft\tleave\t (V*)\n"))[1][0]) == ["We", "left"]

@@ -65,7 +65,11 @@ def learner(case, vector_file):
         lexicon = random_lexicon(corpus)
     lists = {"towns": ["Cape Town", "lima"]} if preset.name == "fast" else {}
     learner = learner_for(corpus, preset, Resources(lexicon, lists))
-    schedule = Schedule(100, 12) if corpus.task.labels_texts else Schedule(40 if preset.architecture.direction == "both" else 120, 100)
+    schedule = (
+        Schedule(100, 12)
+        if corpus.task.labels_texts
+        else Schedule(40 if preset.architecture.direction == "both" else 120, 100)
+    )
     for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule, 0) if learner.network else []:
         pass
     return learner
@@ -126,7 +130,9 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
         ]
         corpus = Corpus([Document(marked)], task=learner.task)
         data, runs = TagDataset(corpus, learner.tags, learner.gazetteer), [range(len(lengths))]
-        (scores,) = Engine(trained.saved).map_blocks(corpus.tokens(), lambda block: block.outputs(predicates))
+        (scores,) = Engine(trained.saved, len(learner.tags)).map_blocks(
+            corpus.tokens(), lambda block: block.outputs(predicates)
+        )
     (batch,) = data.batches([runs], learner.network.eval(), learner.featuriser)
     np.testing.assert_allclose(scores, learner.network(*batch[:3]).detach().numpy(), atol=1e-2, rtol=1e-3)
 

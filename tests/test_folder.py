@@ -1,6 +1,7 @@
 import json
 import shutil
 import sys
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from conftest import TEXT
 
 import tagwright
 from tagwright import TagwrightError
+from tagwright.runtime.folder import read_model, write_model
 
 FILES = [
     "model.json",
@@ -87,3 +89,24 @@ def test_a_full_disk_leaves_the_earlier_model(tagger, copy, monkeypatch):
         tagger.save(copy)
     assert tagwright.load(copy).predict(TEXT) == tagger.predict(TEXT)
     assert list(copy.parent.iterdir()) == [copy]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda saved: saved.config["labels"].pop(),
+        lambda saved: saved.config.update(temperature=0),
+        lambda saved: saved.config["architecture"].update(marks_shared_words=True),
+        lambda saved: saved.config.pop("conventions"),
+        lambda saved: saved.config["architecture"].update(window=3),
+        lambda saved: saved.arrays["lexicon"].update({"0.words.codes": saved.arrays["lexicon"]["0.words.codes"][:2]}),
+        lambda saved: saved.arrays["chain"]["transitions"].fill(float("nan")),
+        lambda saved: saved.graphs.update(word=saved.graphs["context"]),
+        lambda saved: saved.graphs.update(word=b"nothing"),
+    ],
+)
+def test_parts_that_do_not_fit_are_refused_even_with_good_checksums(model_folder, tmp_path, change):
+    change(saved := deepcopy(read_model(model_folder)))
+    write_model(saved, tmp_path / "odd")
+    with pytest.raises(TagwrightError, match="odd: has parts that do not fit"):
+        tagwright.load(tmp_path / "odd")

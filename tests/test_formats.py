@@ -48,6 +48,7 @@ def in_every_tool(marks, text=TEXT):
         lines(
             {"text": text, "entities": [{"start_offset": a, "end_offset": b, "label": label} for a, b, label in marks]}
         ),
+        lines({"text": text, "entities": [{"start": a, "end": b, "type": label} for a, b, label in marks]}),
         lines({"text": text, "spans": objects, "answer": "accept"}),
         json.dumps([studio(text, values)]),
         json.dumps([{"id": 1, "text": text, "label": values}], indent=2),
@@ -71,7 +72,7 @@ def test_each_tools_export(write, content):
         ([[2, 4, "PER"], [12, 19, "LOC"]], "include their end"),
     ],
 )
-@pytest.mark.parametrize("tool", [0, 4], ids=["unquoted", "quoted"])
+@pytest.mark.parametrize("tool", [0, 5], ids=["unquoted", "quoted"])
 def test_offsets_that_count_otherwise_are_mended(write, marks, cause, tool):
     content = in_every_tool(marks)[tool]
     corpus = read_corpus(write(content * 2 if tool == 0 else content))
@@ -79,9 +80,32 @@ def test_offsets_that_count_otherwise_are_mended(write, marks, cause, tool):
     assert cause in notes(corpus)
 
 
+def test_offsets_that_fit_either_counting_are_reported(write):
+    assert "may count an emoji as two: 1" in notes(
+        read_corpus(write(lines({"text": "😀我在北京住", "label": [[3, 5, "X"]]})))
+    )
+
+
+def test_doccano_gets_utf16_offsets_that_read_back(tmp_path):
+    corpus, path = as_corpus([("我😀在北京住", [(0, 1, "PER"), (3, 5, "LOC")])]), tmp_path / "a.jsonl"
+    FORMATS["doccano"].write(corpus, path)
+    assert json.loads(path.read_bytes())["label"] == [[0, 1, "PER"], [4, 6, "LOC", "北京"]]
+    assert spans(read_corpus(path)) == spans(corpus)
+
+
+def test_spans_over_a_field_of_another_name(write):
+    content = lines({"body": "Ana left", "label": [[0, 3, "PER"]]})
+    assert spans(read_corpus(write(content), Reading(text_columns=["body"]))) == SPANS[:1]
+    results = [{"to_name": "body", "value": {"start": 0, "end": 3, "labels": ["PER"]}}, {"type": "relation"}]
+    task = {"data": {"text": "A title", "body": "Ana left"}, "annotations": [{"result": results}]}
+    corpus = read_corpus(write(json.dumps([task])))
+    assert spans(corpus) == SPANS[:1]
+    assert "neither spans nor choices, left out: 1" in notes(corpus)
+
+
 def test_a_span_that_misses_its_quote_is_named(write):
     with pytest.raises(TagwrightError, match=r"data.txt:1 \(record 1\): the span 6-9 covers 'lef', not 'Ana'"):
-        read_corpus(write(in_every_tool([[6, 9, "PER"], [12, 20, "LOC"]])[4]))
+        read_corpus(write(in_every_tool([[6, 9, "PER"], [12, 20, "LOC"]])[5]))
 
 
 def test_spaces_are_trimmed_and_the_longest_overlap_wins(write):
@@ -135,7 +159,9 @@ def test_a_yes_to_one_span_leaves_the_other_words_unknown(write):
 def test_brat(write, tmp_path):
     write(TEXT + " left and right arm", "a.txt")
     write("T1\tPER 2 5\tAna\r\nA1\tSure T1\r\nT2\tLOC 12 20\tNew York\r\nT3\tPART 22 26;37 40\tleft arm\r\n", "a.ann")
+    write("Nobody has labelled this.", "b.txt")
     corpus = read_corpus(tmp_path)
+    assert "without an .ann file, left out: 1" in notes(corpus)
     assert spans(corpus) == [*SPANS, ("left", "?"), ("arm", "?")]
     assert "a.ann:4" in notes(corpus)
 
@@ -147,6 +173,7 @@ def test_integer_tags_need_names_unless_the_file_has_them(write, tmp_path):
     for given_names in (names, ["1=B-PER", "0=O"]):
         assert spans(read_corpus(write(lines(row)), Reading(label_names=given_names))) == [("Ana", "PER")]
     about = {"info": {"features": {"ner_tags": {"feature": {"names": names, "_type": "ClassLabel"}, "_type": "List"}}}}
+    about["info"]["features"]["dropped"] = {"names": names}
     pyarrow.parquet.write_table(
         pa.Table.from_pylist([row], metadata={"huggingface": json.dumps(about)}), tmp_path / "a.parquet"
     )
@@ -175,7 +202,14 @@ def rows(template, examples=QUOTED):
         ("a.csv", "\ufeffSatz;Klasse\r\n" + rows("{};{} \r")),
         ("a.csv", "My reviews,,\n,,\nid,Text,Label\n" + rows("7,{},{}\n,,")),
         ("a.csv", "sep=;\ntext;label\n" + rows("{};{}")),
+        ("a.csv", "Reviews,2024\ntext,label\n" + rows("{},{}")),
+        ("a.csv", "What people wrote,Our verdict\n" + rows("{},{}")),
+        ("a.csv", "text,label\n" + rows("{},{}") + ",8\n"),
         ("a.tsv", rows("{}\t{}", TEXTS)),
+        ("a.tsv", rows("{}\t{}", TEXTS).replace("pos\n", "pos\t\n", 1)),
+        ("a.txt", rows('"__label__{1} {0}"', [(text.replace('"', '""'), label) for text, label in TEXTS])),
+        ("a.txt", lines(*({"text": text, "label": label, "entities": []} for text, label in TEXTS))),
+        ("a.txt", lines(*({"text": text, "label": label} for text, label in [*TEXTS, ("Hm", float("nan"))]))),
         ("a.txt", "label\ttext\n" + rows("{1}\t{0}")),
         ("a.txt", rows("__label__{1} {0}", TEXTS)),
         ("a.txt", rows("{1} {0}", TEXTS)),
@@ -187,6 +221,55 @@ def rows(template, examples=QUOTED):
 )
 def test_labelled_texts_as_people_save_them(write, name, content):
     assert labelled(read_corpus(write(content, name))) == TEXTS
+
+
+@pytest.mark.parametrize(
+    ("name", "template", "texts"),
+    [
+        ("a.tsv", "{}\t{}", ["这部电影真的非常好看我很喜欢", "剧情太差了完全看不下去浪费时间"]),
+        ("a.txt", "{1}\t{0}", ["这部电影真的非常好看我很喜欢", "剧情太差了完全看不下去浪费时间"] * 5),
+        ("a.tsv", "{}\t{}", [f"Name{number}" for number in range(60)]),
+        ("a.tsv", "{}\t{}", ["It was very good", "It was very bad"] * 5),
+        ("a.txt", "{},{}", ["It was good", "It was bad"] * 4),
+    ],
+)
+def test_labelled_texts_are_not_taken_for_words(write, name, template, texts):
+    examples = list(zip(texts, ["UP", "DOWN"] * 30, strict=False))
+    empty_row = "\n" * (len(texts) == 10)
+    content = rows(template, examples[:2]) + empty_row + rows(template, examples[2:])
+    assert labelled(read_corpus(write(content, name))) == examples
+
+
+def test_a_table_of_ten_columns_need_not_be_conllu(write):
+    content = rows("{}\t{}\t{}" + "\t" * 6 + "\tx", [(at, *example) for at, example in enumerate(TEXTS, 1)])
+    with pytest.raises(TagwrightError, match="--label-column"):
+        read_corpus(write(content, "a.tsv"))
+
+
+def test_a_header_that_is_only_guessed_is_reported(write):
+    assert "a.csv:1: ['Satz', 'Klasse']" in notes(read_corpus(write("Satz,Klasse\n" + rows("{},{}"), "a.csv")))
+
+
+def test_the_first_quote_of_a_tsv_may_come_late(write):
+    content = "text\tlabel\n" + "so it is\ta\n" * 1200 + '"say ""hi"""\tb\n"one\ntwo"\tb\n'
+    corpus = read_corpus(write(content, "a.tsv"))
+    assert corpus.texts()[-2:] == ['say "hi"', "one\ntwo"]
+    assert corpus.documents[-1].place.endswith("a.tsv:1203")
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [
+        (["C", "C#", "F", "F#"], ["C", "C#", "F", "F#"]),
+        (["A#X", "A#Y", "A#Z", "B#X", "B#Y", "B#Z"], ["A#X", "A#Y", "A#Z", "B#X", "B#Y", "B#Z"]),
+        (["a;b", "a", "b"], ["a", "b"]),
+        (["1.0", "1", "0.0"], ["0", "1"]),
+        (["café", "café", "cafe\u0301", "\uff43afé"], ["café"]),
+        (["__label__a", "__label__b"], ["__label__a", "__label__b"]),
+    ],
+)
+def test_what_counts_as_one_label(write, given, read):
+    assert read_corpus(write("label,text\n" + rows("{},so it is", zip(given)), "a.csv")).labels == read
 
 
 def test_quoted_newlines_and_long_cells(write):
@@ -203,6 +286,14 @@ def test_a_folder_for_each_class(tmp_path):
     assert labelled(read_corpus(tmp_path)) == [("so neg", "neg"), ("so pos", "pos")]
 
 
+def test_folders_of_splits_are_no_classes(tmp_path):
+    for split in ("train", "test"):
+        (tmp_path / split / "pos").mkdir(parents=True)
+        (tmp_path / split / "pos" / "1.txt").write_text("good")
+    with pytest.raises(TagwrightError, match="not classes; give one, such as"):
+        read_corpus(tmp_path)
+
+
 def test_labels_that_differ_in_case_become_one_and_say_so(write):
     corpus = read_corpus(write("text,label\na,Positive\nb,positive \nc,positive\nd,\ne,bad\n", "a.csv"))
     assert corpus.label_counts() == {"positive": 3, "bad": 1}
@@ -216,6 +307,11 @@ def test_labels_that_differ_in_case_become_one_and_say_so(write):
         ("a.txt", "__label__a __label__b one\n__label__b two\n", None),
         ("a.csv", "text,label\none,a|b\ntwo,b\n", None),
         ("a.csv", "text,label\none,\"['a', 'b']\"\ntwo,['b']\n", None),
+        (
+            "a.json",
+            json.dumps([{"text": "one", "topic": {"choices": ["a", "b"]}}, {"text": "two", "topic": "b"}]),
+            None,
+        ),
         ("a.csv", "text,a,b\none,1,1\ntwo,0,1\n", Reading(label_columns=["a", "b"])),
     ],
 )
@@ -239,6 +335,10 @@ def test_snli_skips_undecided_pairs(write):
         ("a.csv", 'text,label\nfine,a\n"open,b\nfine,a\n', "a.csv:3: the quotes"),
         ("a.csv", "text,mood,city\n" + "a b c,up,Rome\nd e f,down,Oslo\n" * 4, "--label-column with one of mood, city"),
         ("a.csv", "word,tag\nAna,B-PER\nleft,O\n", "one tagged word a row"),
+        ("a.csv", 'text,label\nAna left,"B-PER,O"\n', "the tags of a whole sentence in each row"),
+        ("a.csv", 'text,label\nAna left,"[{""start"": 0}]"\n', "a.csv:2: .*holds spans"),
+        ("a.csv", "id,label\n1,0\n2,1\n", "which column has the texts"),
+        ("a.jsonl", '{"text": "a", "spans": [{"start": 0, "end": 1, "label": "X", "text": 5}]}', "5 is no text"),
         ("a.jsonl", '{"text": "a", "label": "x"}\n{"text": "b"\n', "a.jsonl:2: is not valid JSON"),
         ("a.jsonl", '{"text": "a", "label": [[0, 1, "X"]]}\n{"label": []}\n', "a.jsonl:2: .*has no 'text'"),
         ("a.jsonl", '{"text": "a", "label": [[0, 9, "X"]]}\n', "a.jsonl:1: the span 0-9 is not within"),
@@ -256,7 +356,7 @@ def test_faults_are_named(write, name, content, message):
 
 MARKED = [
     ("😀 Ana left St. Kitts. She is back\nin  Lima-Este", [(2, 5, "PER"), (11, 20, "LOC"), (38, 42, "LOC")]),
-    ("No one", []),
+    ("No\0 one\u200b", []),
 ]
 EXAMPLES = {
     "tag": MARKED,
@@ -285,6 +385,23 @@ def test_every_format_round_trips(tmp_path, name, task):
 def test_no_cell_that_we_write_is_a_formula(tmp_path):
     FORMATS["csv"].write(as_corpus([("=1+1", "@a"), ("-5", "+b")]), tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text().splitlines()[1:] == ["'=1+1,'@a", "-5,'+b"]
+
+
+def test_a_long_number_is_searched_for_formulas_once(tmp_path):
+    corpus = as_corpus([("-" + "1" * 300_000 + "x", "a")])
+    FORMATS["csv"].write(corpus, tmp_path / "a.csv")
+    assert labelled(read_corpus(tmp_path / "a.csv")) == labelled(corpus)
+
+
+def test_half_an_emoji_is_shown_or_refused(write, tmp_path):
+    path = write(lines({"text": "cut \ud83d", "label": "a"}))
+    assert "\\ud83d" in run("check", path).stdout
+    result = run("convert", path, "--to", "parquet", "-o", tmp_path / "a.parquet")
+    assert (result.returncode, "half an emoji" in result.stderr) == (2, True)
+
+
+def test_a_line_of_only_a_byte_order_mark_is_empty(write):
+    assert labelled(read_corpus(write("a one\n\ufeff \n"), Reading(format="label-first"))) == [("one", "a")]
 
 
 def test_convert_keeps_documents_and_unknown_tags_and_changes_schemes(write, tmp_path):

@@ -67,7 +67,8 @@ def check(
         more = [f"and {len(places) - most:,} more; --most shows them"] * (len(places) > most)
         lines += ["", f"{kind[0].upper()}{kind[1:]}: {len(places):,}"]
         lines += [line for place in places[:most] + more for line in f"  {place}".split("\n")]
-    print(*map(printable, lines if findings.problems else [*lines, "", "Nothing odd was found."]), sep="\n")
+    report = "\n".join(map(printable, lines if findings.problems else [*lines, "", "Nothing odd was found."]))
+    print(report.encode(errors="backslashreplace").decode())  # JSON may hold half an emoji.
 
 
 def convert(
@@ -104,6 +105,10 @@ def convert(
             "spans and plain tags cannot be turned into each other; to read tags otherwise, use --scheme"
         )
     show_notes(corpus.notes)
-    target.write(
-        replace(corpus, scheme=to_scheme or (Scheme.PLAIN if corpus.plain else Scheme.IOB2)), target_named(output)
-    )
+    scheme = to_scheme or (Scheme.PLAIN if corpus.plain else Scheme.IOB2)
+    try:
+        target.write(replace(corpus, scheme=scheme), target_named(output))
+    except UnicodeEncodeError as error:
+        around = error.object[max(0, error.start - 20) : error.end]
+        message = f"{around!a} ends in half an emoji, which {to} cannot hold; remove it, or use --to jsonl"
+        raise TagwrightError(message, data) from None

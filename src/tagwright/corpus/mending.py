@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tagwright.corpus.examples import UNKNOWN, Document, Mark
 from tagwright.corpus.notes import Notes
+from tagwright.corpus.tags import folded
 from tagwright.errors import TagwrightError
 from tagwright.text.characters import DIGIT, KINDS, MARK, code_points
 
@@ -52,6 +53,11 @@ def _moved(mark: Mark, places: list[int], step: int) -> Mark:
     return mark._replace(start=start, end=end)
 
 
+def in_utf16(marks: Sequence[Mark], text: str) -> list[Mark]:
+    pairs = [match.start() for match in _ASTRAL.finditer(text)]
+    return [_moved(mark, pairs, 1) for mark in marks]
+
+
 def _same_words(left: str, right: str) -> bool:
     return left.split() == right.replace("\\n", " ").split() or left.split() == right.split()
 
@@ -89,9 +95,21 @@ def _counting_of(documents: Sequence[Document]) -> _Counting:
     return best
 
 
+def _note_doubts(documents: Sequence[Document], notes: Notes) -> None:
+    """Without quotes, and above all without spaces between words, two countings may fit equally well."""
+    utf16 = _Counting(utf16=True)
+    unquoted = (d for d in documents if all(mark.quote is None for mark in d.marks) and _ASTRAL.search(d.text or ""))
+    changed = [document for document in unquoted if utf16.marks(document) != list(document.marks)]
+    if _misfits(changed, utf16) <= _misfits(changed, _Counting()):
+        for document in changed:
+            notes.add("texts whose offsets are read as characters, but may count an emoji as two", document.place)
+
+
 def mended_marks(documents: Sequence[Document], notes: Notes) -> list[Document]:
     """Marks that count code points, in order, apart, and with no space at their edges."""
     usual, mended = _counting_of(documents), []
+    if not usual.utf16:
+        _note_doubts(documents, notes)
     for document in documents:
         text, counting = document.text or "", usual
         if any(mark.quote is not None for mark in document.marks) and _misfits([document], usual):
@@ -129,7 +147,7 @@ def _apart(marks: list[Mark], document: Document, notes: Notes) -> list[Mark]:
             is_taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
             kept.append(mark)
         elif mark.label == UNKNOWN:  # What the decided marks leave of it.
-            gaps = re.compile(b"\0+").finditer(bytes(is_taken), mark.start, mark.end)
+            gaps = re.compile(b"\0+").finditer(is_taken, mark.start, mark.end)
             kept += [mark._replace(start=gap.start(), end=gap.end()) for gap in gaps]
         else:
             detail = f"{text[mark.start : mark.end]} ({mark.label})"
@@ -138,15 +156,15 @@ def _apart(marks: list[Mark], document: Document, notes: Notes) -> list[Mark]:
 
 
 def one_spelling(documents: Sequence[Document], notes: Notes, known: Iterable[str] = ()) -> list[Document]:
-    """Labels that differ only in case become the one that is `known`, or else the commonest."""
+    """Labels that differ only in case or Unicode form become the one that is `known`, or else the commonest."""
     counts = Counter(label for d in documents for label in (*d.labels, *(mark.label for mark in d.marks)))
-    spellings = {label.casefold(): label for label, _ in reversed(counts.most_common())}
-    spellings |= {label.casefold(): label for label in known}
-    if all(spellings[label.casefold()] == label for label in counts):
+    spellings = {folded(label): label for label, _ in reversed(counts.most_common())}
+    spellings |= {folded(label): label for label in known}
+    if all(spellings[folded(label)] == label for label in counts):
         return list(documents)
 
     def spelled(label: str, place: str) -> str:
-        if (usual := spellings[label.casefold()]) != label:
+        if (usual := spellings[folded(label)]) != label:
             notes.add(f"labels {label!r}, read as {usual!r}", place)
         return usual
 

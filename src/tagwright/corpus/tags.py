@@ -1,6 +1,7 @@
 """Words and their tags to sentences, once it is clear that no typing slip would become a label of its own."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -42,8 +43,8 @@ def checked_scheme(sentences: Sequence[Tags], scheme: Scheme | None, place_of: P
             message = "the tag is empty; words outside any span take O"
         elif is_prefixed and not role and tag != OUTSIDE:
             message = f"the tag {tag!r} is neither O nor like B-PER, as the others are; correct it, or pass --scheme"
-        elif scheme is not Scheme.PLAIN and spellings.setdefault(label.casefold(), label) != label:
-            message = f"the label {label!r} is elsewhere spelled {spellings[label.casefold()]!r}; use one spelling"
+        elif scheme is not Scheme.PLAIN and spellings.setdefault(folded(label), label) != label:
+            message = f"the label {label!r} is elsewhere spelled {spellings[folded(label)]!r}; use one spelling"
         elif is_prefixed or not is_guessed:
             continue
         elif counts[tag] * 2 > counts.total() and tag in ("0", "o"):
@@ -55,6 +56,11 @@ def checked_scheme(sentences: Sequence[Tags], scheme: Scheme | None, place_of: P
         sentence = next(index for index, tags in enumerate(sentences) if tag in tags)
         raise TagwrightError(message, place_of(sentence, list(sentences[sentence]).index(tag)))
     return scheme
+
+
+def folded(label: str) -> str:
+    """The same for labels that a reader would take for one."""
+    return unicodedata.normalize("NFKC", label).casefold()
 
 
 def _undecided(scheme: Scheme) -> tuple[str | None, ...]:

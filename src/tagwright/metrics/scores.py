@@ -168,13 +168,12 @@ class TextScores(Scores):
     scheme: Scheme = Scheme.PLAIN
     has_several_labels: bool = False
 
-    def add(self, gold_tags: Sequence[str], predicted_tags: Sequence[str], left_out: Collection[int] = ()) -> None:
-        """Count one text's labels. The likeliest comes first."""
-        top = predicted_tags[0] if predicted_tags else NO_LABEL
-        self.tag_pairs[top if top in gold_tags else gold_tags[0] if gold_tags else NO_LABEL, top] += 1
-        self.gold.update(gold_tags)
-        self.predicted.update(predicted_tags)
-        self.correct.update(label for label in predicted_tags if label in gold_tags)
+    def add_text(self, gold: Sequence[str], predicted: Sequence[str], likeliest: str | None) -> None:
+        top = likeliest if likeliest and (gold or predicted) else NO_LABEL  # None is right for a text that has none.
+        self.tag_pairs[top if top in gold else gold[0] if gold else NO_LABEL, top] += 1
+        self.gold.update(gold)
+        self.predicted.update(predicted)
+        self.correct.update(label for label in predicted if label in gold)
 
     @property
     def macro_f1(self) -> float:

@@ -127,8 +127,7 @@ def _label_column(model: Any, tokens: Tokens, labels: pa.Array, is_null: pa.Arra
     is_unsure = scores < model.min_score
     fields = [labels.take(pa.array(best, mask=is_unsure)), scores]
     if model.has_several_labels:
-        is_chosen = (probabilities > 0.5) | (np.arange(len(labels)) == best[:, None])
-        owners, chosen = np.nonzero(is_chosen & ~is_unsure[:, None])
+        owners, chosen = np.nonzero((probabilities > 0.5) & ~is_unsure[:, None])
         order = np.lexsort([-probabilities[owners, chosen], owners])
         columns = [labels.take(chosen[order]), probabilities[owners, chosen][order]]
         fields.append(

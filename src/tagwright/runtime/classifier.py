@@ -18,7 +18,7 @@ from tagwright.runtime.explaining import evidence_for
 from tagwright.runtime.folder import SavedModel
 from tagwright.runtime.model import BATCH_CHARACTERS, Model, checked_list, checked_text
 from tagwright.runtime.ngram_table import NgramTable
-from tagwright.runtime.results import Explanation, Prediction
+from tagwright.runtime.results import Explanation, Prediction, Predictions
 from tagwright.runtime.text_network import TextNetwork
 from tagwright.text.tokens import Tokens
 
@@ -29,12 +29,12 @@ class Classifier(Model[Prediction]):
     def __init__(self, saved: SavedModel, threads: int = 1, min_score: float = 0) -> None:
         super().__init__(saved, threads, min_score)
         self.is_pair = self.task is Task.PAIR
-        self.has_several_labels: bool = saved.config["several_labels"]
+        self.has_several_labels = bool(saved.config["several_labels"])
         self._network = TextNetwork(saved) if saved.graphs else None
         longest = saved.config["architecture"]["ngrams"]
         self._table = NgramTable(longest, **saved.arrays["ngrams"]) if longest else None
         self._blend: dict[str, float] = saved.config["blend"]
-        self._biases = np.array(saved.config["biases"])
+        self._biases = np.array(saved.config["biases"], float)
 
     def predict(self, text: str | Sequence[str], partner: str | None = None) -> Prediction:
         """The label of one text, or of a pair: `predict(first, second)` or `predict((first, second))`."""
@@ -90,12 +90,13 @@ class Classifier(Model[Prediction]):
         labels, scores = self._label_objects[best], probabilities[np.arange(len(best)), best]
         if self.min_score:
             labels[scores < self.min_score] = None
+        kind = Predictions if self.has_several_labels else Prediction
         # Filling dicts a label at a time is twice as fast as building each from its row.
         dicts: list[dict[str, float]] = [{} for _ in range(len(best))]
         for label, column in zip(self.labels, probabilities.T.tolist(), strict=True):
             for its_scores, score in zip(dicts, column):  # noqa: B905
                 its_scores[label] = score
-        return list(map(tuple.__new__, repeat(Prediction), zip(labels.tolist(), scores.tolist(), dicts, strict=True)))
+        return list(map(tuple.__new__, repeat(kind), zip(labels.tolist(), scores.tolist(), dicts, strict=True)))
 
     def _one_input(self, text: object, partner: str | None) -> Any:
         if self.is_pair:
@@ -112,7 +113,7 @@ class Classifier(Model[Prediction]):
     def _score(self, corpus: Corpus) -> Scores:
         scores = TextScores(has_several_labels=self.has_several_labels or corpus.has_several_labels)
         for document, prediction in self.compare(corpus):
-            scores.add(document.labels, prediction.labels)
+            scores.add_text(document.labels, prediction.labels, prediction.label)
             scores.reliability.add(
                 [(prediction.score, prediction.label in document.labels)] if prediction.label else []
             )

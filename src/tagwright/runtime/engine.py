@@ -48,13 +48,18 @@ class Block(NamedTuple):
 
 
 class Engine:
-    def __init__(self, model: SavedModel) -> None:
+    def __init__(self, model: SavedModel, output_width: int) -> None:
         self.featuriser = Featuriser(Lexicon.from_arrays(model.arrays["lexicon"]), model.arrays["vocabularies"])
         architecture = model.config["architecture"]
-        self._word_part = partial(_word_part, self.featuriser, Graph(model.graphs["word"]), architecture["window"])
+        word, window = Graph(model.graphs["word"]), architecture["window"]
+        self._word_part = partial(_word_part, self.featuriser, word, window)
         # Each running call has a graph to itself: one graph's scratch memory would bounce between the cores' caches.
         self._new_context = partial(Graph, model.graphs["context"])
-        self._idle_contexts = [self._new_context()]
+        self._idle_contexts = [context := self._new_context()]
+        has_marks = "gazetteer" in model.arrays or bool(architecture.get("marks_shared_words"))
+        found = word.output_width, context.output_width, "marks" in context.inputs
+        if found != (window * context.input_width, output_width, has_marks):
+            raise ValueError("the graphs do not fit the model's description")
         self._reads_documents = architecture["reads_documents"]
         self._gazetteer = Gazetteer(**model.arrays["gazetteer"]) if "gazetteer" in model.arrays else None
         self._cache, self._process = WordCache(self._word_part), os.getpid()

@@ -15,6 +15,7 @@ class Graph:
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self.inputs = [value.name for value in self._session.get_inputs()]
         self.input_width: int = self._session.get_inputs()[0].shape[-1]
+        self.output_width: int = self._session.get_outputs()[0].shape[-1]
         self._outputs = [value.name for value in self._session.get_outputs()]
 
     def __call__(self, inputs: dict[str, np.ndarray]) -> np.ndarray:

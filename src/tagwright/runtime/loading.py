@@ -9,6 +9,7 @@ from tagwright.corpus.hub import HUB_PREFIX, download_model
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
 from tagwright.runtime.classifier import Classifier
+from tagwright.runtime.consistency import is_consistent
 from tagwright.runtime.folder import FILES, MANIFEST, SavedModel, read_model
 from tagwright.runtime.model import Model
 from tagwright.runtime.roles import RoleLabeller
@@ -16,6 +17,7 @@ from tagwright.runtime.tagger import Tagger
 
 BUILT_IN = Path(__file__).parent.parent / "english"
 BUILT_IN_NAME = "built-in"
+_UNFIT = "has parts that do not fit each other; copy the model again, or train it anew"
 _KINDS: dict[str, type[Model[Any]]] = {
     Task.TAG: Tagger,
     Task.SRL: RoleLabeller,
@@ -36,7 +38,13 @@ def load(
 
     `threads` work on `predict_many` and `tag`. What scores less than `min_score` is left out of every result.
     """
-    opened = open_model(find_model(model, revision), threads, min_score)
+    saved = find_model(model, revision)
+    try:
+        opened = open_model(saved, threads, min_score)
+    except TagwrightError:
+        raise
+    except Exception as error:  # ONNX Runtime's errors share no base.
+        raise TagwrightError(_UNFIT, model) from error
     if rules is None:
         return opened
     if not isinstance(opened, Tagger):
@@ -45,15 +53,20 @@ def load(
 
 
 def find_model(model: Source | None, revision: str | None = None) -> SavedModel:
-    if isinstance(model, str) and model.startswith(HUB_PREFIX):
-        return read_model(download_model(model.removeprefix(HUB_PREFIX), [MANIFEST, *FILES], revision))
-    if revision is not None:
+    folder = BUILT_IN if model is None or (model == BUILT_IN_NAME and not Path(model).exists()) else model
+    if isinstance(folder, str) and folder.startswith(HUB_PREFIX):
+        folder = download_model(folder.removeprefix(HUB_PREFIX), [MANIFEST, *FILES], revision)
+    elif revision is not None:
         raise TagwrightError(f"only a model on the Hub has revisions; name it like {HUB_PREFIX}org/name")
-    is_built_in = model is None or (model == BUILT_IN_NAME and not Path(model).exists())
-    return read_model(BUILT_IN if is_built_in or model is None else model)
+    saved = read_model(folder)
+    if saved.config.get("task") not in list(_KINDS):
+        raise TagwrightError(
+            f"is for a task that this release lacks, {saved.config.get('task')}; upgrade tagwright", model
+        )
+    if not is_consistent(saved):
+        raise TagwrightError(_UNFIT, model)
+    return saved
 
 
 def open_model(saved: SavedModel, threads: int = 1, min_score: float = 0) -> Model[Any]:
-    if saved.config["task"] not in _KINDS:
-        raise TagwrightError(f"this release has no task {saved.config['task']!r}; upgrade tagwright")
     return _KINDS[saved.config["task"]](saved, threads, min_score)

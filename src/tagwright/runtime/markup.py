@@ -70,7 +70,8 @@ def _marked(text: str, spans: Sequence[Span], labels: Sequence[str], start: int,
 
 def _verdict(prediction: Prediction, labels: Sequence[str]) -> Line:
     order = list(labels or prediction.scores)
-    marks = [Piece(label, order.index(label), f"{prediction.scores[label]:.2f}") for label in prediction.labels]
+    shown = prediction.labels or filter(None, [prediction.label])
+    marks = [Piece(label, order.index(label), f"{prediction.scores[label]:.2f}") for label in shown]
     return [part for piece in marks or [Piece("(unsure)")] for part in (piece, Piece(" "))]
 
 

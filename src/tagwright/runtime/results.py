@@ -30,12 +30,22 @@ class Prediction(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        """For a model that gives several to a text: the likeliest, and any other that is more likely than not."""
-        others = [label for label, score in self.scores.items() if score > 0.5 and label != self.label]
-        return [] if self.label is None else [self.label, *sorted(others, key=lambda label: -self.scores[label])]
+        return [] if self.label is None else [self.label]
 
     def _repr_html_(self) -> str:
         return _in_notebook(self)
+
+
+class Predictions(Prediction):
+    """From a model that gives a text any number of labels, each with a probability of its own."""
+
+    __slots__ = ()
+
+    @property
+    def labels(self) -> list[str]:
+        """Those that are more likely than not, the likeliest first."""
+        likely = [label for label, score in self.scores.items() if score > 0.5 and self.label is not None]
+        return sorted(likely, key=lambda label: -self.scores[label])
 
 
 class Evidence(NamedTuple):

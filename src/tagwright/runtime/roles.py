@@ -38,7 +38,8 @@ class RoleLabeller(Model[list[Frame]]):
 
     def __init__(self, saved: SavedModel, threads: int = 1, min_score: float = 0) -> None:
         super().__init__(saved, threads, min_score)
-        self._engine, self.tags = Engine(saved), TagSet(self.labels)
+        self.tags = TagSet(self.labels)
+        self._engine = Engine(saved, len(self.tags))
         transitions, temperature = saved.arrays["chain"]["transitions"], saved.config["temperature"]
         self.decoder = Decoder(self.tags, transitions, temperature)
         # In the first reading a word is a predicate or it is not.

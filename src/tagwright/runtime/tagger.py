@@ -39,7 +39,7 @@ class Tagger(Model[list[Span]]):
         self.scheme = Scheme.PLAIN if saved.config["plain"] else Scheme.IOB2
         self.tags = TagSet(self.labels, plain=saved.config["plain"])
         self.decoder = Decoder(self.tags, saved.arrays["chain"]["transitions"], saved.config["temperature"])
-        self._engine = Engine(saved)
+        self._engine = Engine(saved, len(self.tags))
         self._rules = Rules(**saved.arrays["rules"]) if "rules" in saved.arrays else None
 
     def with_rules(self, rules: Source | Mapping[str, str], encoding: str | None = None) -> "Tagger":

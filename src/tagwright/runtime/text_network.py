@@ -16,11 +16,14 @@ from tagwright.text.tokens import Tokens
 
 class TextNetwork:
     def __init__(self, saved: SavedModel) -> None:
-        self._engine, self._verdict = Engine(saved), Graph(saved.graphs["verdict"])
+        self._verdict = Graph(saved.graphs["verdict"])
         architecture = saved.config["architecture"]
         self._pooling, self._marks_shared_words = architecture["pooling"], architecture["marks_shared_words"]
         self._texts_per_input = 2 if saved.config["task"] == "pair" else 1
         self._width = self._verdict.input_width // (self._texts_per_input * len(self._pooling))
+        self._engine = Engine(saved, self._width)
+        if self._verdict.output_width != len(saved.config["labels"]):
+            raise ValueError("the verdict does not fit the model's labels")
         window, is_local = architecture["window"], architecture["encoders"][0] in ("window", "linear")
         places = places_read(window, architecture["filter_widths"] if is_local else (), self._width)
         # [width, 2]: the first word that each state is drawn from and the one after the last, counted from its own.

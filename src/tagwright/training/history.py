@@ -32,7 +32,7 @@ class History:
         figure = Figure(figsize=(11, 3.2), layout="constrained")
         loss_axes, norm_axes, dev_axes = figure.subplots(1, 3)
         if self.steps:
-            stretches = np.array_split(np.array(self.steps), min(_MOST_POINTS, len(self.steps)))
+            stretches = np.array_split(np.array(self.steps), min(_MOST_POINTS, 1 + len(self.steps) // 4))
             epochs, losses, norms = np.array([stretch.mean(0) for stretch in stretches]).T
             loss_axes.semilogy(epochs, losses.clip(1e-8))
             norm_axes.semilogy(epochs, norms.clip(1e-8))

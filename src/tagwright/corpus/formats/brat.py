@@ -20,11 +20,14 @@ def _annotation_files(source: Input) -> list[Path]:
 
 
 def _read(source: Input) -> Iterator[Document]:
+    for path in visible_files(Path(source.path)) if source.is_folder else []:
+        if path.suffix == ".txt" and not path.with_suffix(".ann").exists():
+            source.notes.add("texts without an .ann file, left out", str(path))
     for path in _annotation_files(source):
         marks = []
         for number, line in enumerate(read_lines(path, source.reading.encoding), 1):
             place = f"{path}:{number}"
-            if not line.startswith("T"):  # Attributes, relations, events and notes.
+            if not (line := line.lstrip("\ufeff \t")).startswith("T"):  # Attributes, relations, events and notes.
                 continue
             if not (match := _SPAN.fullmatch(line)):
                 raise TagwrightError("this is not like T1<TAB>Label 0 5<TAB>words", place)

@@ -9,14 +9,24 @@ from tagwright.chain.schemes import Scheme, tags_of
 from tagwright.corpus.examples import UNKNOWN, Corpus, Document, Sentence
 from tagwright.corpus.files import Source
 from tagwright.corpus.formats.format import Format, Input, write_text
-from tagwright.corpus.formats.table import CONLLU_WIDTH, Table, parse_table
-from tagwright.corpus.formats.table_roles import is_column_file, is_conllu, tag_column, token_column
+from tagwright.corpus.formats.rows import is_known_name
+from tagwright.corpus.formats.table import CONLLU_WIDTH, TOKEN_NAMES, Table, parse_table
+from tagwright.corpus.formats.table_roles import (
+    PROSE,
+    is_column_file,
+    is_conllu,
+    mean_words,
+    sentence_count,
+    tag_column,
+    token_column,
+)
 from tagwright.corpus.offsets import tokenised
 from tagwright.corpus.reading import Task
 from tagwright.corpus.tags import PlaceOf, Tags, tagged_sentences
 from tagwright.errors import TagwrightError
 
 ENTITY_KEY = "NE="  # In CoNLL-U's last column.
+_LONG_SENTENCE = 50
 
 
 def _fits(source: Input) -> bool:
@@ -29,26 +39,37 @@ def _fits(source: Input) -> bool:
     if is_column_file(source.path, source.head, words_alone=False):
         return True
     lines = [line.strip() for line in source.head if line.strip() and not line.startswith("#")]
-    if (reading.task and Task(reading.task).labels_texts) or (
-        source.suffix == ".csv" and any("," in x or '"' in x for x in lines)
-    ):
+    if reading.task and Task(reading.task).labels_texts:
         return False
-    if (
-        lines
-        and "\t" in lines[0]
-        and {"label", "gold_label"} & set(lines[0].lower().split("\t"))
-        and "" not in source.head[:-1]
-    ):
-        return False  # A header, and no sentences.
+    if not lines:
+        return True
+    has_sentences = max(1, len(lines) / _LONG_SENTENCE) < sentence_count(source.head) <= len(lines) / 2 + 1
+    names = {name.strip(' "').lower() for name in re.split("[\t,;]", lines[0])}
     if 2 * sum("\t" in line for line in lines) > len(lines):
-        return 3 * sum(any(" " in field.strip() for field in line.split("\t")) for line in lines) <= len(lines)
-    width, count = Counter(len(line.split()) for line in lines).most_common(1)[0] if lines else (0, 0)
-    return 3 * count >= 2 * len(lines) and width <= CONLLU_WIDTH + 5
+        return _are_words([line.split("\t") for line in lines], names, has_sentences or reading.task == Task.TAG)
+    with_commas = sum(bool(re.search("[,;|]", line)) for line in lines) / len(lines)
+    if sum(map(is_known_name, names)) > 1 or (source.suffix == ".csv" and with_commas > 0.4):
+        return False
+    width, count = Counter(len(line.split()) for line in lines).most_common(1)[0]
+    is_delimited = width > 1 and with_commas > 0.9 and not has_sentences
+    return 3 * count >= 2 * len(lines) and width <= CONLLU_WIDTH + 5 and not is_delimited
+
+
+def _are_words(rows: list[list[str]], first_row: set[str], expects_words: bool) -> bool:
+    """Whether rows with tabs between their fields are words with plain tags, rather than texts with labels."""
+    length = mean_words(rows)
+    if expects_words or first_row & (TOKEN_NAMES - {"text"}):
+        return length < PROSE
+    if sum(map(is_known_name, first_row)) > 1 or length > 2:
+        return False
+    # Running text repeats its words, and a list of short texts does not.
+    return len(rows) < _LONG_SENTENCE or len({tuple(row[-2:]) for row in rows}) < 0.9 * len(rows)
 
 
 def _fits_conllu(source: Input) -> bool:
     rows = [line.split("\t") for line in source.head if line.strip() and not line.startswith("#")]
-    return bool(rows) and len(rows[0]) == CONLLU_WIDTH and rows[0][0].partition("-")[0] == "1"
+    is_numbered = bool(rows) and len(rows[0]) == CONLLU_WIDTH and rows[0][0].partition("-")[0] == "1"
+    return is_numbered and _fits(source)
 
 
 def _read(source: Input) -> Corpus:

@@ -6,18 +6,25 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
+from typing import TYPE_CHECKING
 
 from tagwright.corpus.examples import Corpus, Document
 from tagwright.corpus.files import Source
 from tagwright.corpus.formats.format import Format, Input, write_text
 from tagwright.corpus.formats.rows import is_known_name, labelled_texts, row_of
+from tagwright.corpus.formats.table_roles import word_estimate
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
 
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
-_FORMULA = re.compile(r"'*(?:[=@\t\r]|[-+](?!\d*[.,]?\d*(?:[eE][-+]?\d+)?$))")
+if TYPE_CHECKING:
+    from _csv import Reader
+
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_FORMULA = re.compile(r"'*(?:[=@\t\r]|[-+](?!\d*+[.,]?\d*+(?:[eE][-+]?\d+)?$))")
 _MOST_TITLES = 10
+_SAMPLE = 1000
+Numbered = tuple[int, list[str]]  # A row's first line, and its cells.
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))  # A document may be longer than 131,072 characters.
 
@@ -26,29 +33,34 @@ class Sheet:
     """A delimited file's column names (numbers, if it has no header) and rows."""
 
     def __init__(self, source: Input, *, is_labelled: bool = True) -> None:
-        """Unless rows are labelled there is no column of classes to know a header by, so short cells are one."""
+        """Without labels, any short cells above texts are a header, and an empty row keeps its place."""
         self._source, self._is_labelled = source, is_labelled
-        self.delimiter = _delimiter(source.head, source.suffix) or ("\t" if source.suffix == ".tsv" else ",")
-        rows = self._rows()
-        start = list(islice(rows, 1000))
-        widths = Counter(len(cells) for _, cells in start)
-        self._width = max(widths, key=lambda width: (widths[width], width), default=0)
-        filled = [sum(map(bool, map(str.strip, cells))) for _, cells in start[:_MOST_TITLES]]
-        titles = next((at for at, count in enumerate(filled) if count > 1), 0) if self._width > 1 else 0
-        self.has_header = bool(start) and self._is_header([cells for _, cells in start[titles:]])
+        top = next(filter(str.strip, source.head), "").strip('"')
+        is_one_column = not is_labelled and (is_known_name(top) or top in self._asked())
+        found = None if is_one_column else _delimiter(source.head, source.suffix)
+        self.delimiter = found or ("\t" if source.suffix == ".tsv" else ",")
+        self._skips_space = is_labelled or f"{self.delimiter} " in top  # Otherwise offsets have to count it.
+        rows = (row for row in dropwhile(_is_empty, self._rows()) if not _is_empty(row) or (row[1] and not is_labelled))
+        start = list(islice(rows, _SAMPLE))
+        widths = Counter(len(row[1]) for row in start if not _is_empty(row))
+        self._width = 1 if is_one_column else max(widths, key=lambda width: (widths[width], width), default=0)
+        titles = _title_count([cells for _, cells in start[:_MOST_TITLES]]) if self._width > 1 else 0
+        self.has_header = bool(start) and self._is_header([row[1] for row in start[titles:] if not _is_empty(row)])
         # Above a row of data, a lone cell may as well be a text that lacks its label.
         titles = titles if self.has_header or all(len(cells) == 1 for _, cells in start[:titles]) else 0
         for line, cells in start[:titles]:
             source.notes.add("title rows, left out", f"{source.path}:{line}", cells[0])
         names = start[titles][1] if self.has_header else []
-        self.columns: list[str] = []
-        for at, name in enumerate((names + [""] * self._width)[: max(self._width, len(names))], 1):
-            self.columns.append(name.strip() if name.strip() and name.strip() not in self.columns else str(at))
+        if names and not any(is_known_name(name) or name.strip() in self._asked() for name in names):
+            source.notes.add("first rows that look like a header, left out", f"{source.path}:{start[titles][0]}", names)
+        self.columns = _distinct(names + [""] * (self._width - len(names)))
         self._header, self._body = names, chain(start[titles + self.has_header :], rows)
 
     def __iter__(self) -> Iterator[tuple[str, dict[str, str]]]:
         width = len(self.columns)
         for line, cells in self._body:
+            if len(cells) < self._width and _is_empty((line, cells)):
+                continue
             if len(cells) < self._width or any(map(str.strip, cells[width:])):
                 remedy = (
                     "add what is missing" if len(cells) < width else f"put quotes around a text with {self.delimiter!r}"
@@ -61,11 +73,14 @@ class Sheet:
                 )
                 yield f"{self._source.path}:{line}", dict(zip(self.columns, values, strict=False))
 
+    def _asked(self) -> list[str | int]:
+        reading = self._source.reading
+        return [name for name in (*reading.text_columns, *reading.label_columns) if not str(name).isdecimal()]
+
     def _is_header(self, rows: list[list[str]]) -> bool:
-        first, reading = [cell.strip() for cell in rows[0]], self._source.reading
-        asked = [name for name in (*reading.text_columns, *reading.label_columns) if not str(name).isdecimal()]
+        first = [cell.strip() for cell in rows[0]]
         below = [[row[at].strip() for row in rows[1:] if at < len(row)] for at in range(len(first))]
-        if any(name in first for name in asked):
+        if any(name in first for name in self._asked()):
             return True
         if any(cell and cell in column for cell, column in zip(first, below, strict=True)) and first not in rows[1:]:
             return False
@@ -73,35 +88,70 @@ class Sheet:
             return True
         # Otherwise it takes short cells, above a column in which every other value comes again and again.
         has_classes = any(len(column) >= 4 and len(set(column)) <= len(column) / 2 for column in below)
-        has_prose = any(len(cell.split()) > 3 for column in below for cell in column) and len(first) > 1
+        has_prose = any(word_estimate(cell) > 3 for column in below for cell in column) and len(first) > 1
         return (has_classes or (has_prose and not self._is_labelled)) and all(
-            len(cell.split()) <= 2 and not cell.isdigit() for cell in first
+            word_estimate(cell) <= 2 + has_classes and not cell.isdigit() for cell in first
         )
 
-    def _rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Those that are not empty, with the line that each starts on."""
-        source = self._source
-        lines = [line for line in source.head if line.strip()]
-        if self.delimiter == "\t" and len({line.count("\t") for line in lines if "\t" in line}) == 1:
-            opened = [cell for line in lines for cell in line.split("\t") if cell[:1] == '"']
-            is_bare = not opened or not all(map(_QUOTED.fullmatch, opened))
-            if is_bare and (not opened or all("\t" in line for line in lines[1:])):  # Quotes are part of the text.
-                numbered = enumerate(source.lines(), 1)
-                yield from ((number, line.split("\t")) for number, line in numbered if line.strip())
-                return
-        reader, line = _reader(source.lines(), self.delimiter), 1
+    def _rows(self) -> Iterator[Numbered]:
+        source, lines, before = self._source, self._source.lines(), 0
+        if self.delimiter == "\t":  # What quotes mean here cannot be told until a cell starts with one.
+            are_bare = False
+            while (text := next(lines, None)) is not None:
+                if not are_bare and '\t"' in "\t" + text:
+                    ahead = list(islice(lines, _SAMPLE))
+                    are_bare = _has_bare_quotes([text, *ahead], source.head)
+                    lines = chain([text], ahead, lines)
+                    if not are_bare:
+                        break
+                    continue
+                before += 1
+                yield before, text.split("\t") if text else []
+        reader, line = _reader(lines, self.delimiter, skips_space=self._skips_space), before + 1
         try:
             for cells in reader:
-                if any(map(str.strip, cells)) and not (line == 1 and cells[0].startswith("sep=")):
+                if not (line == 1 and cells and cells[0].startswith("sep=")):
                     yield line, cells
-                line = reader.line_num + 1
+                line = before + reader.line_num + 1
         except csv.Error as error:
             message = f'the quotes here do not pair up ({error}); inside a quoted text, write each " twice'
             raise TagwrightError(message, source.path, line) from None
 
 
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = True) -> "csv._reader":  # type: ignore[name-defined]
-    return csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=strict, skipinitialspace=True)
+def _is_empty(row: Numbered) -> bool:
+    return not any(map(str.strip, row[1]))
+
+
+def _title_count(rows: list[list[str]]) -> int:
+    """The rows above one of known names or, failing that, above the first with several cells filled."""
+    named = (at for at, cells in enumerate(rows) if len(set(filter(is_known_name, cells))) > 1)
+    filled = (at for at, cells in enumerate(rows) if sum(map(bool, map(str.strip, cells))) > 1)
+    return next(chain(named, filled), 0)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A column without a name of its own is known by its number."""
+    columns: dict[str, None] = {}
+    for number, name in enumerate(map(str.strip, names), 1):
+        own = name if name and name not in columns else str(number)
+        while own in columns:
+            own += "_"
+        columns[own] = None
+    return list(columns)
+
+
+def _has_bare_quotes(lines: list[str], head: list[str]) -> bool:
+    """Whether a TSV's quotes are part of its texts: some do not enclose a cell, and yet each line is a whole row."""
+    tabbed = [line for line in head if "\t" in line] or [""]
+    usual = Counter(line.count("\t") for line in tabbed).most_common(1)[0][0]
+    tabs = max(usual, tabbed[0].rstrip("\t").count("\t"))  # Where most rows take two lines, a header still takes one.
+    opened = (cell for line in lines for cell in line.split("\t") if cell[:1] == '"')
+    are_whole = all(line.rstrip("\t").count("\t") <= tabs <= line.count("\t") for line in lines if line.strip())
+    return tabs > 0 and are_whole and not all(map(_QUOTED.fullmatch, opened))
+
+
+def _reader(lines: Iterable[str], delimiter: str, *, strict: bool = True, skips_space: bool = True) -> "Reader":
+    return csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=strict, skipinitialspace=skips_space)
 
 
 def _delimiter(head: Sequence[str], suffix: str) -> str | None:

@@ -82,6 +82,8 @@ class Input:
         return label
 
     def mark(self, start: object, end: object, label: object, place: str, **more: Any) -> Mark:
+        if more.get("quote") is not None:
+            string(more["quote"])
         return Mark(whole_number(start), whole_number(end), self.label(label, place, needs_name=True), **more)
 
     @cached_property
@@ -121,6 +123,7 @@ class Input:
             kinds = {
                 name: kind[0] if isinstance(kind, list) else kind.get("feature", kind)
                 for name, kind in features.items()
+                if name in file.schema_arrow.names  # Metadata outlives a column that is dropped.
             }
             names = {name: dict(enumerate(kind["names"])) for name, kind in kinds.items() if "names" in kind}
             rows = chain.from_iterable(batch.to_pylist() for batch in file.iter_batches(4096))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tagwright.corpus.examples import Corpus, Document
-from tagwright.corpus.formats.format import Format, Input, Record, as_json_array, string
+from tagwright.corpus.formats.format import Format, Input, Record, as_json_array, expecting_fields, string
 from tagwright.corpus.formats.rows import text_columns
 from tagwright.corpus.offsets import as_text
 
@@ -24,8 +24,14 @@ def _fits(source: Input) -> bool:
 
 def _read(source: Input) -> Iterator[Document]:
     tasks = [task for task in source.sample() if isinstance(task, dict)]
-    fields = text_columns([task["data"] if isinstance(task.get("data"), dict) else task for task in tasks], source)
+    rows = [task["data"] if isinstance(task.get("data"), dict) else task for task in tasks]
     kind = next((key for key in ("annotations", "completions", "predictions") if any(t.get(key) for t in tasks)), "")
+    with expecting_fields(str(source.path)):
+        results = (result for task in tasks for given in task.get(kind) or [] for result in given.get("result", []))
+        marked = {result.get("to_name") for result in results if "start" in result.get("value", {})}
+    # Spans name the element that shows their text, and that is often named after its field.
+    is_named = len(marked) == 1 and marked <= rows[0].keys() and not source.reading.text_columns
+    fields = list(marked) if is_named else text_columns(rows, source)
     source.choices.append(f"texts in field {' and '.join(fields)}{f', labels from its {kind}' * bool(kind)}")
     return source.documents(partial(_document, source, fields, kind if _is_full(source) else None))
 
@@ -47,6 +53,8 @@ def _document(source: Input, fields: list[str], kind: str | None, task: Record, 
     marks, labels = [], []
     for result in results:
         value = result.get("value", {})
+        if not value.keys() & {"labels", "choices"}:
+            source.notes.add("results that are neither spans nor choices, left out", place, result.get("type"))
         if "start" not in value:
             labels += [source.label(choice, place) for choice in value.get("choices", [])]
         more = {"quote": value.get("text"), "score": value.get("score") if kind == "predictions" else None}

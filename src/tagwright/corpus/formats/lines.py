@@ -14,14 +14,24 @@ _LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S+)\s*")
 
 
 def _lines(source: Input) -> Iterator[tuple[str, str]]:
-    numbered = enumerate(source.lines(), 1)
-    return (
-        (f"{source.path}:{number}", line.removeprefix("\ufeff").strip()) for number, line in numbered if line.strip()
-    )
+    lines = (line.removeprefix("\ufeff").strip() for line in source.lines())
+    return ((f"{source.path}:{number}", line) for number, line in enumerate(lines, 1) if line)
+
+
+def _unquoted(line: str) -> str:
+    """Written as one column of a CSV file, a line with a comma or a quote comes in quotes."""
+    return line[1:-1].replace('""', '"') if line.startswith(f'"{_PREFIX}') and line.endswith('"') else line
+
+
+def _fits_fasttext(source: Input) -> bool:
+    """A comma straight after the label, and then more, is a CSV file's."""
+    marks = filter(None, map(_LABEL.search, map(_unquoted, source.head)))
+    return 2 * sum("," not in mark[1].rstrip(",") for mark in marks) > sum(map(bool, map(str.strip, source.head)))
 
 
 def _read_fasttext(source: Input) -> Iterator[Document]:
-    for place, line in _lines(source):
+    for place, given in _lines(source):
+        line = _unquoted(given)
         labels = dict.fromkeys(source.label(label.rstrip(","), place) for label in _LABEL.findall(line))
         yield Document(text=_LABEL.sub("", line).rstrip(), labels=list(labels), place=place)
 
@@ -47,11 +57,5 @@ def _read_label_first(source: Input) -> list[Document]:
     return documents
 
 
-FASTTEXT = Format(
-    "fasttext",
-    lambda source: 2 * sum(bool(_LABEL.search(line)) for line in source.head) > sum(map(bool, source.head)),
-    _read_fasttext,
-    _write_fasttext,
-    holds=(Task.CLASSIFY,),
-)
+FASTTEXT = Format("fasttext", _fits_fasttext, _read_fasttext, _write_fasttext, holds=(Task.CLASSIFY,))
 LABEL_FIRST = Format("label-first", lambda source: not source.is_folder, _read_label_first)

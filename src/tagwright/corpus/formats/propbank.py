@@ -26,7 +26,10 @@ def has_roles(lines: Sequence[str]) -> bool:
 
 def blocks_of(lines: Sequence[str]) -> Iterator[list[tuple[int, list[str]]]]:
     """Each sentence's rows, with the index of their lines."""
-    rows = ((at, line.strip().split("\t") if "\t" in line.strip() else line.split()) for at, line in enumerate(lines))
+    rows = (
+        (at, list(map(str.strip, line.strip().split("\t"))) if "\t" in line.strip() else line.split())
+        for at, line in enumerate(lines)
+    )
     kept = (row for row in rows if not lines[row[0]].startswith(("#begin", "#end")))
     return (list(block) for is_word, block in groupby(kept, lambda row: bool(row[1])) if is_word)
 
@@ -43,7 +46,8 @@ def _read(source: Input) -> Corpus:
         words_at = word_column(rows[0], source.reading.token_column)
         for line, fields in block:
             if len(fields) != len(rows[0]) or not 0 <= words_at < len(fields):
-                message = f"{len(fields)} columns where this sentence needs {max(len(rows[0]), words_at + 1)}"
+                columns = f"{len(fields)} column{'s' * (len(fields) > 1)}"
+                message = f"{columns} where this sentence needs {max(len(rows[0]), words_at + 1)}"
                 raise TagwrightError(f"{message}; add what is missing", source.path, line + 1)
         words, *rest = list(zip(*rows, strict=True))[words_at:]
         first = next((at for at, column in enumerate(rest) if not _OPENS.isdisjoint(column)), len(rest))

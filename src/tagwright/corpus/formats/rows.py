@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from math import isnan
 from statistics import fmean
 from typing import Any
 
 from tagwright.chain.schemes import OUTSIDE
 from tagwright.corpus.examples import Document
 from tagwright.corpus.formats.format import Input, expecting_fields, string
+from tagwright.corpus.formats.table_roles import word_estimate
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
 
@@ -29,6 +31,8 @@ _LABEL_NAMES = [
 _UNDECIDED = ("-", "-1")  # SNLI's and Hugging Face's labels for a pair that its annotators disagreed on.
 _SEPARATORS = "|;,#"
 _SAMPLE = 5000
+_STRUCTURE = re.compile(r"""\s*(\[\s*[{(\[]|\{\s*['"])""")
+_WHOLE = re.compile(r"\s*(-?\d+)\.0+\s*")  # As pandas writes a column of integers that has gaps.
 
 
 def _plain(name: object) -> str:
@@ -62,8 +66,9 @@ def text_columns(sample: Sequence[Row], source: Input, option: str = "--text-col
     if task != Task.PAIR and (known := [named[name] for name in _TEXT_NAMES if name in named]):
         return known[:1]
     strings = {name: [row[name] for row in sample if isinstance(row.get(name), str)] for name in columns}
-    varied = {name: values for name, values in strings.items() if 10 * len(set(values)) > len(sample)}
-    prose = [name for name, values in varied.items() if fmean(len(value.split()) for value in values) >= 2.5]
+    worded = {name: values for name, values in strings.items() if any(map(str.isalpha, chain.from_iterable(values)))}
+    varied = {name: values for name, values in worded.items() if 10 * len(set(values)) > len(sample)}
+    prose = [name for name, values in varied.items() if fmean(map(word_estimate, values)) >= 2.5]
     prose = prose or sorted(varied, key=lambda name: -sum(map(len, varied[name])))[:1]
     is_pair = task == Task.PAIR or (task is None and len(prose) == 2 and columns[0] == "1")
     if len(prose) != 1 + is_pair:
@@ -79,7 +84,9 @@ def label_columns(sample: Sequence[Row], texts: Sequence[str], source: Input) ->
     others = {_plain(name): name for name in columns if name not in texts}
     if known := [others[name] for name in _LABEL_NAMES if name in others]:
         return known[:1]
-    values = {name: {str(row.get(name) or "") for row in sample} - {""} for name in others.values()}
+    values = {
+        name: {str(row[name]) for row in sample if row.get(name) not in (None, "", [])} for name in others.values()
+    }
     choices = [
         name for name, its in values.items() if its and not any(re.fullmatch(r"-?\d+[.,]0*[1-9]\d*", v) for v in its)
     ]
@@ -103,23 +110,31 @@ def labelled_texts(rows: Iterable[tuple[str, Row]], source: Input) -> Iterator[D
     texts = text_columns(sample, source)
     labels = label_columns(sample, texts, source)
     cells = [str(row.get(labels[0])) for row in sample]
-    if 10 * sum(cell == OUTSIDE or cell[:2] in ("B-", "I-") for cell in cells) > 9 * len(cells) and OUTSIDE in cells:
-        raise TagwrightError(
-            "has one tagged word a row; save it with tabs, and a blank line after each sentence", source.path
-        )
+    _refuse_word_tags(cells, source)
     separator = _separator({cell for row in sample if isinstance(cell := row.get(labels[0]), str)})
     undecided = _UNDECIDED[:1] if 10 * cells.count("-1") > len(cells) else _UNDECIDED  # So common, -1 is a class.
     source.choices.append(f"texts in column {' and '.join(texts)}, labels in column {', '.join(labels)}")
     source.choices += [f"several labels in a cell, with {separator} between"] * bool(separator)
     for place, row in chain(start, rows):
         with expecting_fields(place):
-            given = _labels(row, labels, separator, place)
+            given = _labels(row, labels, separator or _SEPARATORS[0], place)
             if len(texts) == 2 and len(given) == 1 and str(given[0]) in undecided:
                 source.notes.add(f"pairs with the label {given[0]}, left out", place)
                 continue
             text, *partner = ("" if row[name] is None else string(row[name]) for name in texts)
             names = list(dict.fromkeys(source.label(label, place) for label in given))
-        yield Document(text=text, labels=names, partner=partner[0] if partner else None, place=place)
+        if "".join([text, *partner]).strip():
+            yield Document(text=text, labels=names, partner=partner[0] if partner else None, place=place)
+        else:
+            source.notes.add("rows without a text, left out", place)
+
+
+def _refuse_word_tags(cells: Sequence[str], source: Input) -> None:
+    tags = [tag for cell in cells for tag in re.findall(r"""[^\s,'"\[\]]+""", cell)]
+    if OUTSIDE in tags and 10 * sum(tag == OUTSIDE or tag[:2] in ("B-", "I-") for tag in tags) > 9 * len(tags):
+        cause = "one tagged word a row" if len(tags) <= len(cells) else "the tags of a whole sentence in each row"
+        remedy = "save it with a word, a tab and a tag on each line, and a blank line after each sentence"
+        raise TagwrightError(f"has {cause}; {remedy}", source.path)
 
 
 def _labels(row: Row, columns: Sequence[str], separator: str, place: str) -> list[object]:
@@ -129,20 +144,29 @@ def _labels(row: Row, columns: Sequence[str], separator: str, place: str) -> lis
             raise TagwrightError(f"with several label columns each holds 1 or 0, not {odd[0]!r}", place)
         return [name for name, answer in answers.items() if answer in ("1", "true")]
     cell = row.get(columns[0])
-    if isinstance(cell, str) and (
-        listed := re.fullmatch(r"\s*\[(['\"].*['\"]|)\]\s*", cell)
-    ):  # As pandas writes lists.
-        cell = [label.strip("'\" ") for label in listed[1].split(",")]
-    parts = cell if isinstance(cell, list) else cell.split(separator) if separator and isinstance(cell, str) else [cell]
-    return [part for part in parts if part is not None and str(part).strip()]
+    if isinstance(cell, dict):  # Several choices, in Label Studio's short export.
+        cell = cell.get("choices", cell)
+    elif isinstance(cell, str):
+        if _STRUCTURE.match(cell):
+            raise TagwrightError(f"the label {cell!r:.40} holds spans or other JSON; export the data as JSON", place)
+        listed = re.fullmatch(r"\s*\[(['\"].*['\"]|\d[\d, ]*|)\]\s*", cell)  # As pandas writes lists.
+        parts = [label.strip("'\" ") for label in listed[1].split(",")] if listed else cell.split(separator)
+        cell = [whole[1] if (whole := _WHOLE.fullmatch(part)) else part for part in parts]
+    given = cell if isinstance(cell, list) else [cell]
+    return [
+        label
+        for label in given
+        if label is not None and str(label).strip() and not (isinstance(label, float) and isnan(label))
+    ]
 
 
 def _separator(cells: set[str]) -> str:
-    """One between labels, if cutting at it shows that many cells are made of few labels."""
+    """One between labels, if many cells are made of few labels, some of which also come alone."""
+    cells = {cell.strip() for cell in cells}
     for separator in _SEPARATORS:
-        parts = {part.strip() for cell in cells for part in cell.split(separator)}
-        is_there = any(separator in cell for cell in cells)
-        if is_there and (separator == "|" or len(parts) < len({cell.strip() for cell in cells})):
+        joined = [cell for cell in cells if separator in cell.strip(separator)]
+        parts = {part.strip() for cell in joined for part in cell.split(separator)}
+        if joined and (separator == "|" or len(parts - cells) < min(len(parts), len(joined))):
             return separator
     return ""
 

@@ -66,6 +66,16 @@ def _read_doc_bin(source: Input) -> Iterator[Document]:
         yield Document(text=doc.text, marks=marks, labels=labels, place=f"{source.path} (document {number})")
 
 
+def _with_gaps(words: list[str], text: str) -> Iterator[str]:
+    """spaCy needs a token for the invisible characters that the tokeniser skips."""
+    end = 0
+    for word in words:
+        start = text.index(word, end)
+        yield from [*text[end:start].split(), word]
+        end = start + len(word)
+    yield from text[end:].split()
+
+
 def _write_doc_bin(corpus: Corpus, path: Source) -> None:
     require_extra("spacy", "spacy")
     from spacy.tokens import Doc, DocBin
@@ -76,7 +86,8 @@ def _write_doc_bin(corpus: Corpus, path: Source) -> None:
     for document in corpus.documents:
         text, marks = as_text(document)
         sentences = document.sentences or sentences_of(text, marks, tokeniser, split=True)
-        doc = Doc(vocab, *get_words_and_spaces([word for sentence in sentences for word in sentence.words], text))
+        words = [word for sentence in sentences for word in sentence.words]
+        doc = Doc(vocab, *get_words_and_spaces(list(_with_gaps(words, text)), text))
         spans = [span for mark in marks if (span := doc.char_span(*mark[:3], alignment_mode="contract"))]
         if corpus.task.labels_texts:
             doc.cats = _categories(document, corpus)

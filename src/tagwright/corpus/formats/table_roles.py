@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
 
 from tagwright.chain.schemes import OUTSIDE, split_tag
 from tagwright.corpus.examples import UNKNOWN
@@ -14,6 +16,22 @@ UPOS = 3
 _ID = re.compile(r"\d+([-.:]\d+)?")
 _OPENING_TAG = re.compile(r"[BISU]-\S+")
 _PLAIN_TAG = re.compile(r"[^a-z0-9]+")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # Thai, Lao, Japanese and Chinese.
+PROSE = 3  # A `mean_words` from which rows hold texts.
+
+
+def word_estimate(text: str) -> float:
+    """Scripts without spaces count a word for every three characters."""
+    return max(len(text.split()), len(_UNSPACED.findall(text)) / 3)
+
+
+def mean_words(rows: Sequence[Sequence[str]]) -> float:
+    """In each row's longest field."""
+    return fmean(max(map(word_estimate, row)) for row in rows)
+
+
+def sentence_count(lines: Sequence[str]) -> int:
+    return len(re.split(r"\n\n+", "\n".join(map(str.strip, lines)).strip()))
 
 
 def is_column_file(path: Source, first_lines: list[str], *, words_alone: bool) -> bool:
@@ -32,13 +50,13 @@ def is_column_file(path: Source, first_lines: list[str], *, words_alone: bool) -
         return words_alone and width == 1 and count == len(rows) > 1
     columns = [Counter(row[column].strip() for row in rows if len(row) == width) for column in range(width)]
     if width == CONLLU_WIDTH and all(map(_ID.fullmatch, columns[0])) and "\t" in "".join(lines):
-        return True
+        return mean_words(rows) < PROSE
     for values in filter(_are_span_tags, columns):
         signs = [OUTSIDE in values, any(map(_OPENING_TAG.fullmatch, values)), values is columns[-1]]
         if sum(signs) >= 2:
             return True
-    sentences = len("\n".join(map(str.strip, lines)).strip().split("\n\n"))
-    return 1 < sentences < count / 2 and all(map(_PLAIN_TAG.fullmatch, columns[-1])) and width <= 3
+    has_plain_tags = width <= 3 and all(map(_PLAIN_TAG.fullmatch, columns[-1]))
+    return has_plain_tags and 1 < sentence_count(lines) < count / 2 and mean_words(rows) < PROSE
 
 
 def token_column(table: Table, asked: int | None = None, tags: int | None = None, *, is_tagged: bool = False) -> int:
