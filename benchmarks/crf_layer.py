@@ -9,7 +9,7 @@ from timeit import repeat
 
 import numpy as np
 import torch
-from common import WORK, print_table
+from common import WORK, write_table
 
 from tagwright.chain.lattice import Lattice
 from tagwright.chain.schemes import Chunk
@@ -59,7 +59,7 @@ def main() -> None:
     for length, labels in [(30, 4), (200, 18)]:
         tags = TagSet([f"L{label}" for label in range(labels)])
         rows.append([f"{length} words, {len(tags)} tags", *compare(CRF(len(tags)), tags, length)])
-    print_table(["Against pytorch-crf", "Loss and gradient", "Decoding"], rows)
+    write_table("crf", ["Against pytorch-crf", "Loss and gradient", "Decoding"], rows)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from common import WORK, print_table, remembered
-from crfsuite import crfsuite_f1
+from peers import crfsuite_f1
 
 import tagwright
 from tagwright.corpus.examples import Corpus

@@ -100,7 +100,7 @@ def inputs(data: Path) -> dict[str, float]:
 
 def with_spacy(data: Path) -> dict[str, float]:
     import spacy
-    from speed import spacy_pipeline
+    from peers import spacy_pipeline
 
     texts, words = paragraphs(str(data / "text/enwiki.txt.gz"), 2_000_000)
     few, few_words = paragraphs(str(data / "text/enwiki.txt.gz"), 100_000)
@@ -115,7 +115,7 @@ def with_spacy(data: Path) -> dict[str, float]:
 
     return {
         "spaCy with our component": piped(ours, texts, words),
-        "spaCy with its own NER": piped(spacy.load(spacy_pipeline()), few, few_words),
+        "spaCy with its own NER": piped(spacy.load(spacy_pipeline(data / "tagging/conll2003")[0]), few, few_words),
     }
 
 

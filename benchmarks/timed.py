@@ -15,7 +15,7 @@ SENTENCE = (
 def load_tagwright(model, threads):
     import tagwright
 
-    tagger = tagwright.load(*([] if model == "built-in" else [model]), threads=threads)
+    tagger = tagwright.load(model, threads=threads)
     return tagger.predict, tagger.predict_many
 
 
@@ -38,6 +38,13 @@ def load_crfsuite(model, _):
         return tagger.tag(crfsuite_peer.features(split(text)))
 
     return predict, lambda texts: map(predict, texts)
+
+
+def load_bert(model, _):
+    from tagwright.training.hub_teacher import HubTeacher
+
+    predict_many = HubTeacher(model).predict_many
+    return lambda text: next(predict_many([text])), predict_many
 
 
 def paragraphs(path, wanted):
@@ -69,13 +76,13 @@ def measure(predict, predict_many, path, wanted):
     for _ in predict_many(texts):
         pass
     seconds = time.perf_counter() - start
-    latency = median(repeat(lambda: predict(SENTENCE), number=1, repeat=500))
+    latency = median(repeat(lambda: predict(SENTENCE), number=1, repeat=min(500, wanted // 100)))
     return {"speed": words / seconds, "latency": latency, "memory": peak_megabytes()}
 
 
 if __name__ == "__main__":
     system, model, threads, *text = sys.argv[1:]
-    loaders = {"tagwright": load_tagwright, "spacy": load_spacy, "crfsuite": load_crfsuite}
+    loaders = {"tagwright": load_tagwright, "spacy": load_spacy, "crfsuite": load_crfsuite, "bert": load_bert}
     predict, predict_many = loaders[system](model, int(threads))
     predict(SENTENCE)
     print(json.dumps(measure(predict, predict_many, text[0], int(text[1])) if text else None))

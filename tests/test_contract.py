@@ -68,7 +68,7 @@ def learner(case, vector_file):
     schedule = (
         Schedule(100, 12)
         if corpus.task.labels_texts
-        else Schedule(40 if preset.architecture.direction == "both" else 120, 100)
+        else Schedule(80 if preset.architecture.direction == "both" else 120, 100)
     )
     for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule, 0) if learner.network else []:
         pass

@@ -21,8 +21,8 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper that is pasted into its kernels: a call would count references to each array it is given."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+    """A helper that is pasted into its kernels, and so is compiled for any constants that they pass it."""
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 @numba.extending.intrinsic  # type: ignore[untyped-decorator]

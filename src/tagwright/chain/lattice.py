@@ -34,11 +34,3 @@ def blocks(tags: int, begins: int) -> tuple[int, int, int]:
     Unsigned, because Numba checks each signed index for being negative, and then cannot vectorise.
     """
     return np.uint64(begins), np.uint64(tags - 2 * begins), np.uint64(tags - begins)  # type: ignore[return-value]
-
-
-@inlined
-def longest(sentences: np.ndarray) -> int:
-    length = 0
-    for sentence in range(len(sentences) - 1):
-        length = max(length, sentences[sentence + 1] - sentences[sentence])
-    return length

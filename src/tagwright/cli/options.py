@@ -104,7 +104,7 @@ def _design(
     ] = None,
     gazetteer: Annotated[list[str] | None, Option(metavar="FILE", help="Known names, one a line. Repeatable.")] = None,
     characters: Annotated[str | None, Option(metavar="none|cnn|lstm")] = None,
-    encoder: Annotated[str | None, Option(metavar="linear|window|sentence|rnn|gru|lstm")] = None,
+    encoder: Annotated[str | None, Option(metavar="NAME", help="Such as window, sentence or lstm.")] = None,
     direction: Annotated[str | None, Option(metavar="forward|both")] = None,
     head: Annotated[str | None, Option(metavar="crf|softmax")] = None,
     changes: Annotated[

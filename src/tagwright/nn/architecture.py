@@ -9,7 +9,6 @@ Width = Annotated[int, Interval(ge=1, le=4096)]
 WidthOrNone = Annotated[int, Interval(ge=0, le=4096)]
 Window = Annotated[int, Interval(ge=1, le=21)]
 Rate = Annotated[float, Interval(ge=0, lt=1)]
-EncoderName = Literal["linear", "window", "sentence", "rnn", "gru", "lstm"]
 Pooling = Literal["max", "sum", "mean", "last"]
 
 
@@ -27,7 +26,7 @@ class Architecture:
     filter_widths: tuple[Window, ...] = ()  # If any, the window's units are shared out among filters this narrow.
     window_width: Width = 96
     # The context part
-    encoders: Annotated[tuple[EncoderName, ...], MaxLen(8)] = ("window",)  # With several, an ensemble.
+    encoders: Annotated[tuple[str, ...], MaxLen(8)] = ("window",)  # Of `ENCODERS`. With several, an ensemble.
     activation: Literal["relu", "hardtanh"] = "relu"
     direction: Literal["forward", "both"] = "both"
     recurrent_inputs: WidthOrNone = 0  # How much of the window's width a recurrent encoder reads; 0 for all.

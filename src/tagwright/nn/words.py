@@ -57,17 +57,19 @@ class Vectors(Part):
 class Tuned(Part):
     """A word's pretrained vector plus a learned change or, if there are none, an embedding that starts at random."""
 
-    def __init__(self, rows: int, pretrained_width: int, own_width: int, dropout: Dropout) -> None:
+    def __init__(self, rows: int, pretrained_width: int, architecture: Architecture, dropout: Dropout) -> None:
         super().__init__()
+        # Each filter reads both channels and adds the results, so it may as well read their sum.
+        self._channels = 2 if architecture.vectors == "multichannel" else 1
         self.inputs = ("word", "vectors") if pretrained_width else ("word",)
-        self.width = pretrained_width or own_width
+        self.width = pretrained_width or architecture.embedding_width
         self.embedding = _embedding(rows, self.width, scale=0 if pretrained_width else 0.1, is_large=True)
         # Without its change a word still has its vector. Without an embedding from random, it has nothing.
         self._rate = dropout.word_identity if pretrained_width else dropout.word_identity / 8
 
     def forward(self, word: Tensor, vectors: Tensor | None = None) -> Tensor:
         rows: Tensor = self.embedding((_withheld(word, self._rate, word.shape) if self.training else word)[:, 0])
-        return rows if vectors is None else rows + vectors
+        return rows if vectors is None else rows + self._channels * vectors
 
 
 class Casing(Part):
@@ -168,10 +170,10 @@ def keyed_inputs(architecture: Architecture) -> list[str]:
 
 def _parts(architecture: Architecture, sizes: Mapping[str, int], dropout: Dropout) -> dict[str, Part]:
     parts: dict[str, Part] = {}
-    if sizes["vectors"] and architecture.vectors in ("static", "multichannel"):
+    if sizes["vectors"] and architecture.vectors == "static":
         parts["vectors"] = Vectors(sizes["vectors"], dropout)
     if "word" in sizes:
-        parts["tuned"] = Tuned(sizes["word"], sizes["vectors"], architecture.embedding_width, dropout)
+        parts["tuned"] = Tuned(sizes["word"], sizes["vectors"], architecture, dropout)
     if "spelling" in sizes:
         parts["spelling"] = Spelling(sizes["spelling"], architecture.feature_width, dropout)
     if "casing" in sizes:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from tagwright.jit import kernel, prefetch
-from tagwright.text.keys import MISSING, empty_table, probe, table_of
+from tagwright.text.keys import MISSING, empty_table, expect, probe, table_of
 from tagwright.text.words import Words
 
 # The most words that one `look_up` may bring.
@@ -115,6 +115,7 @@ def _reserve(
     slots, new = np.empty(len(wanted), np.int64), np.empty(len(wanted), np.int64)
     reserved, added = empty_table(len(wanted)), 0
     for word, key in enumerate(wanted):
+        expect(table, keys, wanted, word)
         slot = table[probe(table, keys, key)]
         if slot != MISSING:
             last_used[np.uint32(slot)] = clock + word

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from tagwright.jit import inlined, kernel
+from tagwright.jit import inlined, kernel, prefetch
 
 SEED = np.uint64(0x243F6A8885A308D3)
 MISSING = -1
+_LOOK_AHEAD = 8
 
 
 @inlined
@@ -24,13 +25,25 @@ def key_of(chars: np.ndarray, start: int, end: int) -> np.uint64:
 
 
 @inlined
+def _home(table: np.ndarray, key: np.uint64) -> np.uint64:
+    return (key >> np.uint64(32)) & np.uint64(len(table) - 1)
+
+
+@inlined
 def probe(table: np.ndarray, keys: np.ndarray, key: np.uint64) -> np.uint64:
     """The cell of `table` that holds the key's position in `keys`, or else the empty cell where it belongs."""
-    mask = np.uint64(len(table) - 1)
-    cell = (key >> np.uint64(32)) & mask
+    cell, mask = _home(table, key), np.uint64(len(table) - 1)
     while table[cell] != MISSING and keys[np.uint32(table[cell])] != key:
         cell = (cell + np.uint64(1)) & mask
     return cell
+
+
+@inlined
+def expect(table: np.ndarray, keys: np.ndarray, wanted: np.ndarray, index: int) -> None:
+    """Start fetching what the probes some way after `wanted[index]` will read: first their cell, and later its key."""
+    if index + 2 * _LOOK_AHEAD < len(wanted):
+        prefetch(table, _home(table, wanted[np.uint64(index + 2 * _LOOK_AHEAD)]))
+        prefetch(keys, np.int64(table[_home(table, wanted[np.uint64(index + _LOOK_AHEAD)])]))
 
 
 @kernel
@@ -56,6 +69,7 @@ def table_of(keys: np.ndarray, count: int) -> np.ndarray:
 def _find(table: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     positions = np.empty(len(wanted), np.int64)
     for index in range(len(wanted)):
+        expect(table, keys, wanted, index)
         positions[index] = table[probe(table, keys, wanted[index])]
     return positions
 

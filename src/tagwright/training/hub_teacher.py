@@ -34,11 +34,11 @@ class HubTeacher:
             raise TagwrightError(f"cannot load the teacher {name}: {str(error).splitlines()[0]}") from error
         if loading["missing_keys"]:
             raise TagwrightError(f"{name} has no trained tagging layer; choose a token-classification model")
-        self._tags = [tag for _, tag in sorted(self._network.config.id2label.items())]
-        has_chunks = "O" in self._tags or all(split_tag(tag)[0] for tag in self._tags)
+        self.tags = [tag for _, tag in sorted(self._network.config.id2label.items())]
+        has_chunks = "O" in self.tags or all(split_tag(tag)[0] for tag in self.tags)
         self.scheme = Scheme.IOB2 if has_chunks else Scheme.PLAIN
-        labels = np.array([split_tag(tag)[1] if has_chunks else tag for tag in self._tags])
-        self.labels = sorted(set(labels.tolist()) - {"O"} if has_chunks else self._tags)
+        labels = np.array([split_tag(tag)[1] if has_chunks else tag for tag in self.tags])
+        self.labels = sorted(set(labels.tolist()) - {"O"} if has_chunks else self.tags)
         *_, last_weights = self._network.parameters()  # A name alone may stand for a retrained model.
         self.fingerprint = f"{name}@{zlib.crc32(last_weights.detach().numpy().tobytes()):08x}"
         self._same_label = (labels[:, None] == labels).astype(np.float32)
@@ -53,7 +53,7 @@ class HubTeacher:
     def _predict(self, texts: list[str]) -> Iterator[list[Span]]:
         tokens, text_starts = self.tokeniser(texts)
         words, bounds = tokens.words.plain().strings(), tokens.sentences.tolist()
-        probabilities = self._probabilities([words[start:end] for start, end in pairwise(bounds)])
+        probabilities = self.probabilities([words[start:end] for start, end in pairwise(bounds)])
         # A word that is split between B-PER and I-PER is still surely a person.
         by_label = probabilities @ self._same_label
         confidence = by_label.max(axis=1)
@@ -61,7 +61,7 @@ class HubTeacher:
         for index, text in enumerate(texts):
             spans = []
             for start, end in pairwise(bounds[tokens.documents[index] : tokens.documents[index + 1] + 1]):
-                for first, last, label in chunks_of([self._tags[tag] for tag in best[start:end]], self.scheme):
+                for first, last, label in chunks_of([self.tags[tag] for tag in best[start:end]], self.scheme):
                     left = int(tokens.words.starts[start + first] - text_starts[index])
                     right = int(tokens.words.ends[start + last - 1] - text_starts[index])
                     score = float(confidence[start + first : start + last].min())
@@ -69,11 +69,11 @@ class HubTeacher:
             yield spans
 
     @torch.inference_mode()
-    def _probabilities(self, sentences: list[list[str]]) -> np.ndarray:
+    def probabilities(self, sentences: list[list[str]]) -> np.ndarray:
         """[words, tags]. A long sentence is read in overlapping windows, and a word by the one it is deepest in."""
         offsets = bounds_of(list(map(len, sentences)))
-        probabilities = np.zeros((offsets[-1], len(self._tags)), np.float32)
-        probabilities[:, self._tags.index("O") if "O" in self._tags else 0] = 1  # For words that have no pieces.
+        probabilities = np.zeros((offsets[-1], len(self.tags)), np.float32)
+        probabilities[:, self.tags.index("O") if "O" in self.tags else 0] = 1  # For words that have no pieces.
         if not sentences:
             return probabilities
         depths = np.full(offsets[-1], -1)

@@ -128,16 +128,17 @@ _KIM = Preset(
         filter_widths=(3, 4, 5),
         window_width=300,
     ),
-    Dropout(word_identity=0.3, inputs=0.3, tokens=0.1, outputs=0.5),
+    Dropout(word_identity=0.3, inputs=0.15, tokens=0.03, outputs=0.5),
     learning_rate=2e-3,
-    batch_size=50,
+    batch_size=100,
     epochs=3,
-    least_steps=600,
+    least_steps=400,
 )
 _TEXT_LSTM = _derived(
     "lstm",
     _KIM,
-    {"outputs": 0.2},
+    {"inputs": 0.3, "tokens": 0.1, "outputs": 0.2},
+    batch_size=50,
     vectors="static",
     window=1,
     filter_widths=(),
@@ -162,7 +163,7 @@ _PAIR_CLASSIFIERS = [
     _derived(preset.name, preset, {"inputs": 0.15, "tokens": 0.0, "outputs": 0.15}, hidden_width=200, ngrams=0)
     for preset in [
         _derived("fast", _TEXTS, marks_shared_words=True),
-        _derived("kim", _KIM, vectors="static"),
+        _derived("kim", _KIM, vectors="static", batch_size=50, least_steps=600),
         _TEXT_LSTM,
         _derived("lstm-300", _TEXT_LSTM, window_width=300, state_width=300),
         _TEXT_BILSTM,

@@ -45,6 +45,8 @@ class Ranker(nn.Module):
         self.embedding = nn.Embedding(_FIRST_WORD + words, width, sparse=True)
         self.embedding.weight.data *= 0.02
         self.around, self.centre = nn.Linear((_WINDOW - 1) * width, _HIDDEN), nn.Linear(width, _HIDDEN, bias=False)
+        # Units start at a bend. A linear network could not tell whether a centre suits the words around it.
+        self.around.bias.data = self.around.bias.data.sign()
         self.score = nn.Linear(_HIDDEN, 1, bias=False)
 
     def forward(self, windows: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from tagwright.corpus.files import Source, read_text
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
+from tagwright.nn.encoders import ENCODERS
 from tagwright.training.presets import Preset
 
 Settings = Mapping[str, Any]
@@ -36,15 +37,19 @@ def configured(preset: Preset, settings: Settings) -> Preset:
             nearest = get_close_matches(name, homes, 3, 0.4) or ["encoder", "characters", "head"]
             raise TagwrightError(f"there is no setting {given!r}; did you mean {' or '.join(nearest)}?")
         home, field = homes[name], name.removeprefix("dropout.")
-        if isinstance(home[field], tuple) and not isinstance(value, list | tuple):
+        if isinstance(home[field], list | tuple) and not isinstance(value, list | tuple):
             value = str(value).replace(",", " ").split()
         home[field] = value
     try:
-        return TypeAdapter(Preset).validate_python(values)
+        changed = TypeAdapter(Preset).validate_python(values)
     except ValidationError as error:
         fault = error.errors()[0]
         name = ".".join(part for part in fault["loc"] if isinstance(part, str)).removeprefix("architecture.")
         raise TagwrightError(f"the setting {name} cannot be {fault['input']!r}: {fault['msg'].lower()}") from None
+    for encoder in changed.architecture.encoders:
+        if encoder not in ENCODERS:
+            raise TagwrightError(f"the setting encoders cannot be {encoder!r}: choose from {', '.join(ENCODERS)}")
+    return changed
 
 
 def check_fit(preset: Preset, task: Task) -> None:

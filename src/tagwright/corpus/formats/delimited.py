@@ -86,6 +86,8 @@ class Sheet:
             return False
         if any(map(is_known_name, first)):
             return True
+        if 10 * rows.count(rows[0]) > max(10, len(rows)):  # Too often for the headers of files that were joined.
+            return False
         # Otherwise it takes short cells, above a column in which every other value comes again and again.
         has_classes = any(len(column) >= 4 and len(set(column)) <= len(column) / 2 for column in below)
         has_prose = any(word_estimate(cell) > 3 for column in below for cell in column) and len(first) > 1
