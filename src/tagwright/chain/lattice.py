@@ -28,9 +28,10 @@ class Lattice(NamedTuple):
 
 
 @inlined
-def blocks(tags: int, begins: int) -> tuple[int, int, int]:
+def blocks(tags: int | np.uint64, begins: int) -> tuple[np.uint64, np.uint64, np.uint64]:
     """Where O, the E tags and the I tags start. Tags before the Es can open; those from O to the Is can close.
 
     Unsigned, because Numba checks each signed index for being negative, and then cannot vectorise.
     """
-    return np.uint64(begins), np.uint64(tags - 2 * begins), np.uint64(tags - begins)  # type: ignore[return-value]
+    count, each = np.uint64(tags), np.uint64(begins)
+    return each, count - each - each, count - each

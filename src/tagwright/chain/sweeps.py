@@ -74,8 +74,8 @@ def weights_of(lattice: Lattice, direction: int, semiring: int) -> np.ndarray:
 def _cross(
     plane: np.ndarray,
     rows: tuple[int, int],
-    sources: tuple[int, int],
-    targets: tuple[int, int],
+    sources: tuple[np.uint64, np.uint64],
+    targets: tuple[np.uint64, np.uint64],
     weights: np.ndarray,
     least: Lanes,
     rivals: np.ndarray,

@@ -25,8 +25,9 @@ def best_paths(scores: np.ndarray, sentences: np.ndarray, lattice: Lattice) -> n
 @inlined
 def _trace_back(best: np.ndarray, lane: np.uint64, lattice: Lattice, path: np.ndarray) -> None:
     """Finding each predecessor again along the one path is cheaper than storing them all."""
-    incoming, following = lattice.transitions[INCOMING], np.uint64(best.shape[1] - 1)
-    edge, (closers, ends, insides) = following, blocks(following, lattice.begins)
+    incoming, edge = lattice.transitions[INCOMING], np.uint64(best.shape[1] - 1)
+    closers, ends, insides = blocks(edge, lattice.begins)
+    following = edge
     for remaining in range(len(path)):
         word = np.uint64(len(path) - 1 - remaining)
         winner, top = closers, -np.inf
@@ -36,5 +37,5 @@ def _trace_back(best: np.ndarray, lane: np.uint64, lattice: Lattice, path: np.nd
         for candidate in range(first, stop, stride):
             score = best[word, candidate, lane] + incoming[following, candidate]
             if score > top:
-                winner, top = candidate, score
+                winner, top = np.uint64(candidate), score
         path[word], following = winner, winner

@@ -72,6 +72,6 @@ class Component:
         return doc
 
 
-@Language.factory("tagwright", default_config={"model": None, "min_score": 0.0}, assigns=["doc.ents", "doc.cats"])
+@Language.factory("tagwright", default_config={"model": None, "min_score": 0.0}, assigns=["doc.ents", "doc.cats"])  # type: ignore[untyped-decorator]
 def make_component(nlp: Language, name: str, model: str | None, min_score: float) -> Component:
     return Component(name, model, min_score)

@@ -22,7 +22,7 @@ def _has(array: np.ndarray, kind: type, *shape: int) -> bool:
     )
 
 
-def _conditions(model: SavedModel) -> Iterator[bool]:
+def _conditions(model: SavedModel) -> Iterator[bool | np.bool]:
     config, arrays = model.config, model.arrays
     labels = len(config["labels"])
     yield labels == len(set(config["labels"])) > 0 and all(isinstance(label, str) for label in config["labels"])
