@@ -26,10 +26,16 @@ from tagwright.corpus.name_lists import read_gazetteers
 WARM_UP = "Kernels are loaded first, \u00e0 la carte."
 
 
-def rate(words: int, work: Callable[[tagwright.Tagger], object], model: Path | None = None, **options: object) -> float:
-    """The best of three, each with an empty cache."""
+def rate(
+    words: int,
+    work: Callable[[tagwright.Tagger], object],
+    model: Path | None = None,
+    rounds: int = 3,
+    **options: object,
+) -> float:
+    """The best round, each with an empty cache."""
     seconds = []
-    for _ in range(3):
+    for _ in range(rounds):
         tagger = tagwright.load(model, **options)
         tagger.predict_arrow([WARM_UP])
         start = time.perf_counter()
@@ -42,11 +48,11 @@ def many(texts: list[str]) -> Callable[[tagwright.Tagger], object]:
     return lambda tagger: deque(tagger.predict_many(texts), maxlen=0)
 
 
-def command_rate(words: int, path: Path, *arguments: object) -> float:
-    """From the start of the process to its end."""
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "tagwright", "predict", path, *arguments], check=True, env=ONE_THREAD)
-    return words / (time.perf_counter() - start)
+def seconds_of(*arguments: object) -> float:
+    """From the start of the command's process to its end."""
+    start, command = time.perf_counter(), [sys.executable, "-m", "tagwright", *arguments]
+    subprocess.run(command, check=True, env=ONE_THREAD, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
 
 
 def interfaces(data: Path) -> dict[str, float]:
@@ -54,7 +60,8 @@ def interfaces(data: Path) -> dict[str, float]:
     column, tokeniser = pa.array(texts), tagwright.load().tokeniser
     sentences = [sentence for text in texts for sentence in tokeniser.sentences(text)]
     towns = read_gazetteers([data / "gazetteers/world-cities.csv"])["world-cities.csv"]
-    rules = {f"{town}{ending}": "LOC" for town in towns for ending in ("", " City", " River", " County", " Station")}
+    phrases = dict.fromkeys(town + ending for ending in ("", " City", " River", " County") for town in towns)
+    rules = dict.fromkeys(list(phrases)[:100_000], "LOC")
     return {
         "`predict_many`": rate(words, many(texts)),
         "`predict_arrow`": rate(words, lambda tagger: tagger.predict_arrow(column)),
@@ -65,14 +72,28 @@ def interfaces(data: Path) -> dict[str, float]:
 
 
 def commands(data: Path, folder: Path) -> dict[str, float]:
-    texts, words = paragraphs(str(data / "text/enwiki.txt.gz"), 10_000_000)
+    texts, words = paragraphs(str(data / "text/enwiki.txt.gz"), 10**9)
     (folder / "in.txt").write_text("\n".join(texts), encoding="utf-8")
     (folder / "in.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
     pyarrow.parquet.write_table(pa.table({"text": texts}), folder / "in.parquet")
     return {
-        "Command line, text to JSON Lines": command_rate(words, folder / "in.txt", "-o", folder / "out.jsonl"),
-        "Command line, JSON Lines": command_rate(words, folder / "in.jsonl", "-o", folder / "out.jsonl"),
-        "Command line, Parquet": command_rate(words, folder / "in.parquet", "-o", folder / "out.parquet"),
+        "`predict_many`": rate(words, many(texts), rounds=1),
+        "Command line, text to JSON Lines": words
+        / seconds_of("predict", folder / "in.txt", "-o", folder / "out.jsonl"),
+        "Command line, JSON Lines": words / seconds_of("predict", folder / "in.jsonl", "-o", folder / "out.jsonl"),
+        "Command line, Parquet": words / seconds_of("predict", folder / "in.parquet", "-o", folder / "out.parquet"),
+    }
+
+
+def other_commands(data: Path, folder: Path) -> dict[str, float]:
+    corpus, exported = data / "tagging/conll2003/train.txt", folder / "spans.jsonl"
+    return {
+        "`evaluate`": seconds_of("evaluate", "built-in", corpus),
+        "`evaluate --html`": seconds_of("evaluate", "built-in", corpus, "--html", folder / "page.html"),
+        "`check`": seconds_of("check", corpus),
+        "`check -m`": seconds_of("check", corpus, "-m", "built-in"),
+        "`convert` to doccano": seconds_of("convert", corpus, "--to", "doccano", "-o", exported),
+        "`convert` back to columns": seconds_of("convert", exported, "--to", "conll", "-o", folder / "back.conll"),
     }
 
 
@@ -125,11 +146,18 @@ def main() -> None:
     data = parser.parse_args().data
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with TemporaryDirectory() as folder:
-        rates = interfaces(data) | commands(data, Path(folder)) | with_spacy(data)
-    base = rates["`predict_many`"]
-    for name, title, its in [("interfaces", "Interface", rates), ("inputs", "Input", inputs(data))]:
+        from_files = commands(data, Path(folder))
+    in_python = interfaces(data) | with_spacy(data)
+    for name, title, its, base in [
+        ("interfaces", "Interface", in_python, in_python["`predict_many`"]),
+        ("commands", "Interface", from_files, from_files["`predict_many`"]),
+        ("inputs", "Input", inputs(data), in_python["`predict_many`"]),
+    ]:
         rows = [[kind, f"{round(speed, -3):,.0f}", f"{speed / base:.0%}"] for kind, speed in its.items()]
         write_table(name, [title, "Words/s", "Of `predict_many` on Wikipedia"], rows)
+    with TemporaryDirectory() as folder:
+        rows = [[name, f"{seconds:.1f} s"] for name, seconds in other_commands(data, Path(folder)).items()]
+    write_table("other-commands", ["Command", "Time"], rows)
 
 
 if __name__ == "__main__":

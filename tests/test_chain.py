@@ -74,15 +74,38 @@ def test_kernels_agree_with_enumeration(tags, scale, length):
         np.testing.assert_allclose(found.probabilities, expected, atol=1e-6)
 
 
-def test_sentences_in_a_batch_are_independent():
-    tags, random = TAG_SETS[1], np.random.default_rng(0)
-    scores = (3 * random.normal(size=(30, len(tags)))).astype(np.float32)
-    scores[4:9] *= 1000
-    scores[9:12, tags.outside] += 50
-    decode, bounds = Decoder(tags, random.normal(size=(len(tags) + 1,) * 2)), np.array([0, 4, 9, 12, 13, 30])
+@pytest.fixture(params=[*TAG_SETS, TagSet(list("abcdefg"))])
+def batch(request):
+    """More sentences than there are lanes, of unlike lengths. Some need logarithms, and some have no span."""
+    tags, random = request.param, np.random.default_rng(0)
+    bounds = np.append(0, random.integers(1, 12, 40).cumsum())
+    scores = (3 * random.normal(size=(bounds[-1], len(tags)))).astype(np.float32)
+    for sentence, (start, end) in enumerate(pairwise(bounds)):
+        scores[start:end] *= 1000 if sentence % 4 == 1 else 1
+        scores[start:end, tags.outside] += 30 * (sentence % 5 == 2)
+        scores[start, -1] = -np.inf if sentence % 7 == 3 else scores[start, -1]
+    return tags, scores, bounds, random.normal(size=(len(tags) + 1,) * 2)
+
+
+def test_sentences_in_a_batch_decode_as_they_do_alone(batch):
+    tags, scores, bounds, transitions = batch
+    decode = Decoder(tags, transitions)
     alone = [decode(scores[start:end], np.array([0, end - start]), start) for start, end in pairwise(bounds)]
     for together, parts in zip(decode(scores, bounds), zip(*alone, strict=True), strict=True):
         np.testing.assert_array_equal(together, np.concatenate(parts))
+
+
+def test_a_batch_expects_the_sum_of_what_its_sentences_do(batch):
+    tags, scores, bounds, transitions = batch
+    lattice = Lattice.of(transitions, tags)
+    alone = [expectations(scores[start:end], np.array([0, end - start]), lattice) for start, end in pairwise(bounds)]
+    (total, marginals, counts), (totals, parts, its_counts) = (
+        expectations(scores, bounds, lattice),
+        zip(*alone, strict=True),
+    )
+    assert total == pytest.approx(sum(totals))
+    np.testing.assert_array_equal(marginals, np.concatenate(parts))
+    np.testing.assert_allclose(counts, sum(its_counts), atol=1e-9)
 
 
 @pytest.mark.parametrize("scale", [1, 20, 1e6])

@@ -10,6 +10,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from tagwright.corpus.examples import Corpus, Document, Mark
 from tagwright.corpus.files import Source, check_exists, read_lines, suffix_of, writing
 from tagwright.corpus.notes import Notes
@@ -178,11 +180,14 @@ def string(value: object) -> str:
     return value
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
+_encode = msgspec.json.Encoder(enc_hook=lambda value: float(value) if isinstance(value, float) else str(value)).encode
 
 
 def json_line(record: Record) -> str:
-    line = _encode(record)
+    try:
+        line = msgspec.json.format(_encode(record), indent=0).decode()
+    except UnicodeEncodeError:  # Half an emoji, which JSON can hold only as an escape.
+        line = json.dumps(record, default=str)
     if not line.isascii():  # Legal in JSON, but many readers take these for the end of a line.
         line = line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
     return line + "\n"
