@@ -1,5 +1,6 @@
 import json
 import math
+import random
 from collections import Counter
 
 import numpy as np
@@ -82,6 +83,22 @@ def test_pairs(pair_classifier):
     assert all(other[item.part][item.start : item.end] == item.text for item in evidence)
     with pytest.raises(TypeError, match="two strings"):
         pair_classifier.predict("one text")
+
+
+def test_several_labels_get_scores_that_come_true():
+    choose, topics = random.Random(0), [f"topic{number}" for number in range(30)]
+
+    def examples(count):
+        """A text names some of its topics, and often another."""
+        chosen = [choose.sample(topics, 2) for _ in range(count)]
+        return [
+            (" and ".join([*its[: choose.randint(1, 2)], *choose.sample(topics, choose.randint(0, 2))]), its)
+            for its in chosen
+        ]
+
+    model = tagwright.train(examples(1500), examples(1500), preset="nbsvm", settings={"ngrams": 1})
+    assert model.evaluate(examples(3000)).calibration_error < 0.05
+    assert min(model.info["curve"][:3]) > 0
 
 
 def test_several_labels(topic_classifier):

@@ -22,6 +22,8 @@ from tagwright.runtime.results import Explanation, Prediction, Predictions
 from tagwright.runtime.text_network import TextNetwork
 from tagwright.text.tokens import Tokens
 
+_KNOTS = -7, -1
+
 
 class Classifier(Model[Prediction]):
     """Its log-odds are a weighted sum of a network's scores and an n-gram table's, or of the one that it has."""
@@ -35,6 +37,7 @@ class Classifier(Model[Prediction]):
         self._table = NgramTable(longest, **saved.arrays["ngrams"]) if longest else None
         self._blend: dict[str, float] = saved.config["blend"]
         self._biases = np.array(saved.config["biases"], float)
+        self._curve: list[float] | None = saved.config.get("curve")
 
     def predict(self, text: str | Sequence[str], partner: str | None = None) -> Prediction:
         """The label of one text, or of a pair: `predict(first, second)` or `predict((first, second))`."""
@@ -80,6 +83,8 @@ class Classifier(Model[Prediction]):
         logits = self._biases
         for source, scores in self.source_scores(tokens).items():
             logits = logits + self._blend[source] * scores
+        if self._curve:
+            logits = sum(weight * term for weight, term in zip(self._curve, curve_terms(logits), strict=True))
         return _probabilities(logits, self.has_several_labels)
 
     def _tokens(self, inputs: Sequence[Any]) -> Tokens:
@@ -119,6 +124,17 @@ class Classifier(Model[Prediction]):
             )
         scores.unseen_labels = sorted(scores.gold.keys() - set(self.labels))
         return scores
+
+
+def curve_terms(logits: np.ndarray) -> list[np.ndarray]:
+    """A score's low, middle and high stretch, its text's soft maximum, and 1. Saved models hold a weight for each.
+
+    Labels that are learned one by one are too sure at both ends, and do not know that a text has only so many.
+    """
+    low, high = _KNOTS
+    stretches = [np.minimum(logits - low, 0), logits.clip(low, high), np.maximum(logits - high, 0)]
+    top = logits.max(1, keepdims=True)
+    return [*stretches, top + np.log(np.exp(logits - top).sum(1, keepdims=True)), np.ones((1, 1))]
 
 
 def _checked_pair(pair: Any) -> tuple[str, str]:

@@ -39,6 +39,7 @@ def _conditions(model: SavedModel) -> Iterator[bool | np.bool]:
             np.shape(config["biases"]) == (labels,)
             and np.isfinite([*config["biases"], *config["blend"].values()]).all()
         )
+        yield "curve" not in config or (np.shape(config["curve"]) == (5,) and np.isfinite(config["curve"]).all())
         yield bool(config["blend"]) and set(config["blend"]) == {
             *["network"] * bool(model.graphs),
             *arrays.keys() & {"ngrams"},

@@ -1,6 +1,7 @@
 """Making scores mean what they say on new text."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from tagwright.chain.schemes import Chunk
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.reading import Task
 from tagwright.nn.heads import label_loss
-from tagwright.runtime.classifier import Classifier
+from tagwright.runtime.classifier import Classifier, curve_terms
 from tagwright.runtime.folder import SavedModel
 from tagwright.runtime.roles import RoleLabeller
 from tagwright.runtime.tagger import Tagger
@@ -27,7 +28,7 @@ _MOST_CELLS = 20_000_000
 _TEMPERATURES = np.geomspace(0.7, 3, 22)
 _CALIBRATING_SENTENCES = 500  # With semantic roles, where each temperature takes a run of the whole model.
 # How firmly a classifier's weights and biases are held to where they start, against a small dev set.
-_WEIGHT_PRIOR, _BIAS_PRIOR = 1.0, 2.0
+_WEIGHT_PRIOR, _BIAS_PRIOR, _CURVE_PRIOR = 1.0, 2.0, 2.0
 
 
 def calibrated_tagger(model: SavedModel, dev: Corpus) -> SavedModel:
@@ -96,19 +97,49 @@ def calibrated_classifier(model: SavedModel, dev: Corpus) -> SavedModel:
     growth = torch.zeros(len(sources), dtype=torch.float64, requires_grad=True)
     biases = torch.zeros(len(classifier.labels) + 1, dtype=torch.float64, requires_grad=True)  # The last is shared.
     firmness = _BIAS_PRIOR * (10 if "network" in sources else 1)
-    search = torch.optim.LBFGS([growth, biases], max_iter=40, line_search_fn="strong_wolfe")
 
     def weights() -> torch.Tensor:
         return scales * growth.exp() / len(sources)
 
+    def logits() -> torch.Tensor:
+        return scores @ weights() + biases[:-1] + biases[-1]
+
     def surprise() -> torch.Tensor:
+        loss = label_loss(logits(), allowed, classifier.has_several_labels)
+        return (loss + _WEIGHT_PRIOR * growth.square().sum() + firmness * biases[:-1].square().sum()) / len(scores)
+
+    _minimise(surprise, growth, biases)
+    blend = dict(zip(sources, weights().tolist(), strict=True))
+    log.debug("Calibrated on dev: %s", ", ".join(f"{name} {weight:.3f}" for name, weight in blend.items()))
+    config = model.config | {"blend": blend, "biases": (biases[:-1] + biases[-1]).tolist()}
+    if classifier.has_several_labels:
+        config["curve"] = _fitted_curve(logits().detach().numpy(), allowed)
+    return replace(model, config=config)
+
+
+def _fitted_curve(logits: np.ndarray, allowed: np.ndarray) -> list[float]:
+    """The weights of `curve_terms`. The three slopes stay positive, so that a text's labels keep their order."""
+    terms = torch.from_numpy(np.stack(np.broadcast_arrays(*curve_terms(logits)), 2))
+    changes = torch.zeros(terms.shape[2], dtype=torch.float64, requires_grad=True)
+
+    def weights() -> torch.Tensor:
+        return torch.cat([changes[:3].exp(), changes[3:]])
+
+    def surprise() -> torch.Tensor:
+        loss = label_loss(terms @ weights(), allowed, are_independent=True)
+        return (loss + _CURVE_PRIOR * changes.square().sum()) / len(terms)
+
+    _minimise(surprise, changes)
+    return weights().tolist()
+
+
+def _minimise(loss_of: Callable[[], torch.Tensor], *parameters: torch.Tensor) -> None:
+    search = torch.optim.LBFGS(parameters, max_iter=40, line_search_fn="strong_wolfe")
+
+    def step() -> torch.Tensor:
         search.zero_grad()
-        loss = label_loss(scores @ weights() + biases[:-1] + biases[-1], allowed, classifier.has_several_labels)
-        loss = (loss + _WEIGHT_PRIOR * growth.square().sum() + firmness * biases[:-1].square().sum()) / len(scores)
+        loss = loss_of()
         loss.backward()
         return loss
 
-    search.step(surprise)
-    blend = dict(zip(sources, weights().tolist(), strict=True))
-    log.debug("Calibrated on dev: %s", ", ".join(f"{name} {weight:.3f}" for name, weight in blend.items()))
-    return replace(model, config=model.config | {"blend": blend, "biases": (biases[:-1] + biases[-1]).tolist()})
+    search.step(step)
