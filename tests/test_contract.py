@@ -30,6 +30,7 @@ SMALL = {"window_width": 48, "state_width": 24, "embedding_width": 16, "learning
 SMALL["dropout"] = {"word_identity": 0.05, "inputs": 0.05, "tokens": 0.01, "outputs": 0.05}
 OTHER_PARTS = [
     (Task.TAG, "fast", {"head": "softmax", "note_width": 0, "characters": "cnn", "window": 7}),
+    (Task.TAG, "accurate", {"encoders": "lstm,window", "recurrent_inputs": 24, "characters": "none"}),
     (Task.TAG, "gru", {"direction": "both", "layers": 2}),
     (Task.CLASSIFY, "kim", {"vectors": "tuned", "pooling": "sum,last", "hidden_width": 16}),
 ]
@@ -41,10 +42,8 @@ def distinct(cases):
     seen = {}
     for task, name, changes in cases:
         preset = configured(PRESETS[task][name], SMALL | changes)
-        parts = replace(preset.architecture, recurrent_inputs=min(24, preset.architecture.recurrent_inputs))
-        case = pytest.param(
-            (task, replace(preset, architecture=parts)), id=f"{task}-{name}{'-changed' * bool(changes)}"
-        )
+        parts = preset.architecture
+        case = pytest.param((task, preset), id=f"{task}-{name}{'-changed' * bool(changes)}")
         seen.setdefault((task, replace(parts, word_width=0, layers=min(2, parts.layers))), case)
     return list(seen.values())
 

@@ -69,6 +69,9 @@ def _copy(
     for name, parameter in member.named_parameters():
         if (old := weights.get(name)) is None:
             continue
+        if name == "gated.weight" and len(old) == len(parameter) and old.shape[1] < parameter.shape[1]:
+            parameter[:, : old.shape[1]] = old  # What this member sees of characters comes last, and is new.
+            continue
         if old.shape[1:] != parameter.shape[1:]:
             break  # Later layers read something that this member does not have.
         if name.endswith("embedding.weight"):

@@ -46,10 +46,10 @@ _FAST = Preset("fast", inherits=True)
 _ACCURATE = _derived(
     "accurate",
     _FAST,
+    characters="cnn",
     window_width=128,
-    encoders=("lstm", "window", "window"),
-    recurrent_inputs=64,
-    note_width=64,
+    encoders=("window",) * 3,
+    note_width=48,
     epochs=24,
 )
 

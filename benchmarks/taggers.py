@@ -1,9 +1,11 @@
-"""Train every classic tagger, task and variant, time them, and write the manual's tables. Resumable."""
+"""Train every tagger, task and variant, time them, and write the manual's tables. Resumable."""
 
 import sys
 import time
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import safetensors.numpy
@@ -22,6 +24,7 @@ from common import (
 
 import tagwright
 from tagwright.corpus.data import as_corpus
+from tagwright.corpus.examples import Corpus
 from tagwright.corpus.files import writing
 from tagwright.corpus.lexicons import build_lexicon
 from tagwright.corpus.statistics import word_counts
@@ -50,13 +53,17 @@ class Run(NamedTuple):
     corpus: str
     preset: str
     published: str = ""
-    changes: str = ""  # Settings, as --set takes them, or "gazetteers", "random" or "pretrained".
+    changes: str = ""  # Settings, as --set takes them, a seed, or "gazetteers", "random" or "pretrained".
 
     @property
     def name(self) -> str:
         return "-".join([self.corpus, self.preset, *self.changes.replace("=", "_").split()])
 
 
+HEADLINE_RUNS = {
+    preset: [Run("conll2003", preset, changes=seed) for seed in ("", "seed=2", "seed=3")]
+    for preset in ("fast", "accurate")
+}
 RUNS = [
     Run("bare", "window", "81"),
     Run("bare", "rnn", "85"),
@@ -115,7 +122,8 @@ def shared_lexicon(sources: list[Path], corpus: Path) -> Lexicon:
 def train_and_score(run: Run, data: Path, vectors: list[Path], device: str) -> dict[str, Any]:
     train, dev, test = (corpus_file(data / "tagging" / CORPORA[run.corpus].format(p)) for p in ("train", "dev", "test"))
     changes = run.changes.split()
-    options = {"settings": dict(change.split("=") for change in changes if "=" in change), "device": device}
+    settings = dict(change.split("=") for change in changes if "=" in change)
+    options = {"seed": int(settings.pop("seed", 1)), "settings": settings, "device": device}
     if "pretrained" in changes:
         remembered("pretrain", partial(pretrain, data, device))
     options["vectors"] = "none" if "random" in changes else PRETRAINED if "pretrained" in changes else None
@@ -140,7 +148,7 @@ def main() -> None:
     options = parser.parse_args()
     runs = {
         run.name: partial(train_and_score, run, options.data, options.vectors, options.device)
-        for run in [*RUNS, *GAZETTEER_RUNS, *LIKELIHOOD_RUNS]
+        for run in [*chain(*HEADLINE_RUNS.values()), *RUNS, *GAZETTEER_RUNS, *LIKELIHOOD_RUNS]
     }
     results = all_remembered(runs, options)
 
@@ -154,6 +162,19 @@ def main() -> None:
         preset = " ".join([f"`{run.preset}`", run.changes]).strip()
         return [preset, TITLES[run.corpus], run.published, score(run) + found, 1, training, speed(run, options.data)]
 
+    def headline_row(preset: str, its: list[Run]) -> list[str]:
+        test = as_corpus(options.data / "tagging" / CORPORA["conll2003"].format("test"))
+        alone = Corpus.of([[sentence] for sentence in test.sentences()])
+        return [
+            f"`{preset}`",
+            f"{100 * fmean(results[run.name]['score'] for run in its):.2f} ({', '.join(map(score, its))})",
+            f"{100 * fmean(tagwright.load(MODELS / run.name).evaluate(alone).f1 for run in its):.2f}",
+            f"{fmean(results[run.name]['seconds'] for run in its):.0f} s",
+            f"{sum(path.stat().st_size for path in (MODELS / its[0].name).iterdir()) / 1e6:.1f} MB",
+        ]
+
+    rows = [headline_row(preset, its) for preset, its in HEADLINE_RUNS.items()]
+    write_table("headline", ["Preset", "Test F1 (each seed)", "Sentences alone", "Training", "Model"], rows)
     write_table(
         "classics", ["Preset", "Corpus", "Published", "Ours", "Seeds", "Training", "Words/s"], list(map(row, RUNS))
     )
