@@ -13,7 +13,9 @@ from tagwright.corpus.examples import Corpus, Document, Sentence
 from tagwright.metrics.files import score_file
 from tagwright.text.tokens import MAX_SENTENCE
 from tagwright.training import run
+from tagwright.training.presets import preset_named
 from tagwright.training.reports import dated_run
+from tagwright.training.settings import configured
 from tagwright.training.split import hold_out
 from tagwright.training.supervision import supervision
 
@@ -155,3 +157,10 @@ def test_an_occupied_output_is_refused_before_training(tmp_path, folder):
     with pytest.raises(TagwrightError, match=folder):
         tagwright.train(ORDERS, output=tmp_path / "ner")
     assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+def test_lample_without_characters_still_sees_capitals():
+    lample = preset_named("lample")
+    assert configured(lample, {"characters": "none"}).architecture.features == "casing"
+    assert configured(lample, {"characters": "none", "features": "none"}).architecture.features == "none"
+    assert configured(lample, {"characters": "cnn"}).architecture.features == "none"

@@ -114,8 +114,9 @@ class Indicators(Part):
     def __init__(self, rows: int, width: int, dropout: Dropout) -> None:
         super().__init__()
         self.embedding = _embedding(rows, width, scale=0, is_large=True)
-        self._rates = _feature_rates(dropout)
-        self._rescaled = torch.where(torch.arange(FEATURE_COUNT) < PREFIXES, 1, 1 / (1 - dropout.affixes))
+        like = torch.tensor([*range(FEATURE_COUNT), WORD])  # The last is the word as it is spelled.
+        self._rates = _feature_rates(dropout)[like]
+        self._rescaled = torch.where(like < PREFIXES, 1, 1 / (1 - dropout.affixes))
 
     def forward(self, features: Tensor) -> Tensor:
         if not self.training:

@@ -12,7 +12,8 @@ from tagwright.text.words import Words
 # The inputs that are rows of an embedding, and the keys that each is looked up by.
 KEYED_INPUTS: dict[str, Callable[[Words], np.ndarray]] = {
     "spelling": spelling_keys,
-    "indicators": spelling_keys,
+    # A linear model cannot put a word and its casing together, so it also gets the word as it is spelled.
+    "indicators": lambda words: np.column_stack([spelling_keys(words), words.keys()]),
     "word": lambda words: spelling_keys(words)[:, [WORD]],
     "casing": lambda words: spelling_keys(words)[:, [CASING]],
     "characters": character_keys,

@@ -30,7 +30,10 @@ def configured(preset: Preset, settings: Settings) -> Preset:
     homes = {name: values for name in values if name not in ("name", "architecture", "dropout")}
     homes |= dict.fromkeys(values["architecture"], values["architecture"])
     homes |= {f"dropout.{name}": values["dropout"] for name in values["dropout"]}
-    for given, value in _flattened(settings):
+    settings = dict(_flattened(settings))
+    if settings.get("characters") == "none" == preset.architecture.features != preset.architecture.characters:
+        values["architecture"]["features"] = "casing"  # Words are looked up in lower case, so nothing else shows it.
+    for given, value in settings.items():
         name = given.replace("-", "_").removeprefix("architecture.")
         name = "encoders" if name == "encoder" else name
         if name not in homes:
