@@ -61,7 +61,7 @@ class Run(NamedTuple):
 
 
 HEADLINE_RUNS = {
-    preset: [Run("conll2003", preset, changes=seed) for seed in ("", "seed=2", "seed=3")]
+    preset: [Run("conll2003", preset, changes=seed) for seed in ("", "seed=2")]
     for preset in ("fast", "accurate")
 }
 RUNS = [
