@@ -61,8 +61,7 @@ class Run(NamedTuple):
 
 
 HEADLINE_RUNS = {
-    preset: [Run("conll2003", preset, changes=seed) for seed in ("", "seed=2")]
-    for preset in ("fast", "accurate")
+    preset: [Run("conll2003", preset, changes=seed) for seed in ("", "seed=2")] for preset in ("fast", "accurate")
 }
 RUNS = [
     Run("bare", "window", "81"),
