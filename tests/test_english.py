@@ -2,6 +2,9 @@
 
 import json
 import logging
+import os
+import subprocess
+import sys
 
 import pytest
 from conftest import run
@@ -53,3 +56,10 @@ def test_another_language_is_pointed_to_better_vectors(caplog):
 def test_vectors_none_leaves_it_out():
     tagger = tagwright.train([(["in", "Lima"], ["O", "B-LOC"])], vectors="none", epochs=1)
     assert tagger.info["vectors"] == []
+
+
+def test_onnx_runtime_keeps_no_device_id_and_queues_no_telemetry(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    code = "import tagwright; tagwright.load().predict('Lima')"
+    subprocess.run([sys.executable, "-c", code], env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.rglob("*onnxruntime*"))

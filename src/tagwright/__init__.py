@@ -1,5 +1,6 @@
 """Train taggers and text classifiers on a CPU, and run them fast without PyTorch."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from tagwright.training.distilling import distill
     from tagwright.training.pretraining import pretrain
     from tagwright.training.run import cross_validate, train
+
+# ONNX Runtime reports to Microsoft unless this is set before its first import, whoever makes that.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.2.0"
 __all__ = [
