@@ -165,3 +165,11 @@ def test_reports_are_from_a_model_that_had_not_seen_dev(classifier_folder, class
     assert rows[0] == ["text", "label", "predicted", "score"]
     assert len(rows) == 31
     assert any(float(score) != classifier.predict(text.strip('"')).score for text, _, _, score in rows[1:])
+
+
+def test_many_labels_each_get_their_own_score():
+    examples = [(f"about topic{n} again", f"class{n}") for n in range(40)] * 3
+    model, texts = tagwright.train(examples, preset="nbsvm"), [text for text, _ in examples] * 20
+    for (_, gold), (label, score, scores) in zip(examples * 20, model.predict_many(texts), strict=True):
+        assert (label, list(scores)) == (gold, model.labels)
+        assert scores[gold] == score == max(scores.values())

@@ -10,13 +10,15 @@ Result = TypeVar("Result")
 _MOST_ITEMS = 4096
 
 
-def batched(items: Iterable[Item], size_of: Callable[[Item], int], target: int) -> Iterator[list[Item]]:
+def batched(
+    items: Iterable[Item], size_of: Callable[[Item], int], target: int, most: int = _MOST_ITEMS
+) -> Iterator[list[Item]]:
     batch: list[Item] = []
-    size = 0
+    size, most = 0, min(most, _MOST_ITEMS)
     for item in items:
         batch.append(item)
         size += size_of(item)
-        if size >= target or len(batch) == _MOST_ITEMS:
+        if size >= target or len(batch) == most:
             yield batch
             batch, size = [], 0
     if batch:

@@ -16,13 +16,14 @@ from tagwright.metrics.scores import Scores, TextScores
 from tagwright.runtime.batching import batched
 from tagwright.runtime.explaining import evidence_for
 from tagwright.runtime.folder import SavedModel
-from tagwright.runtime.model import BATCH_CHARACTERS, Model, checked_list, checked_text
+from tagwright.runtime.model import BATCH_CHARACTERS, Model, checked_list, checked_text, checked_texts
 from tagwright.runtime.ngram_table import NgramTable
 from tagwright.runtime.results import Explanation, Prediction, Predictions
 from tagwright.runtime.text_network import TextNetwork
 from tagwright.text.tokens import Tokens
 
 _KNOTS = -7, -1
+_FEW_LABELS = 16
 
 
 class Classifier(Model[Prediction]):
@@ -96,11 +97,7 @@ class Classifier(Model[Prediction]):
         if self.min_score:
             labels[scores < self.min_score] = None
         kind = Predictions if self.has_several_labels else Prediction
-        # Filling dicts a label at a time is twice as fast as building each from its row.
-        dicts: list[dict[str, float]] = [{} for _ in range(len(best))]
-        for label, column in zip(self.labels, probabilities.T.tolist(), strict=True):
-            for its_scores, score in zip(dicts, column):  # noqa: B905
-                its_scores[label] = score
+        dicts = _score_dicts(self.labels, probabilities)
         return list(map(tuple.__new__, repeat(kind), zip(labels.tolist(), scores.tolist(), dicts, strict=True)))
 
     def _one_input(self, text: object, partner: str | None) -> Any:
@@ -111,9 +108,10 @@ class Classifier(Model[Prediction]):
         return text
 
     def _batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
+        most = BATCH_CHARACTERS // len(self.labels)  # A score takes as much room as a character.
         if not self.is_pair:
-            return super()._batches(texts)
-        return batched(map(_checked_pair, texts), lambda pair: len(pair[0]) + len(pair[1]), BATCH_CHARACTERS)
+            return batched(checked_texts(texts), len, BATCH_CHARACTERS, most)
+        return batched(map(_checked_pair, texts), lambda pair: len(pair[0]) + len(pair[1]), BATCH_CHARACTERS, most)
 
     def _score(self, corpus: Corpus) -> Scores:
         scores = TextScores(has_several_labels=self.has_several_labels or corpus.has_several_labels)
@@ -135,6 +133,20 @@ def curve_terms(logits: np.ndarray) -> list[np.ndarray]:
     stretches = [np.minimum(logits - low, 0), logits.clip(low, high), np.maximum(logits - high, 0)]
     top = logits.max(1, keepdims=True)
     return [*stretches, top + np.log(np.exp(logits - top).sum(1, keepdims=True)), np.ones((1, 1))]
+
+
+def _score_dicts(labels: list[str], probabilities: np.ndarray) -> list[dict[str, float]]:
+    """Few labels are filled in a label at a time, and many a text at a time. The other way takes twice as long."""
+    blank = dict.fromkeys(labels, 0.0)
+    dicts = list(map(dict.copy, repeat(blank, len(probabilities))))
+    if len(labels) > _FEW_LABELS:
+        for scores, row in zip(dicts, probabilities, strict=True):
+            scores.update(zip(labels, row.tolist(), strict=True))
+        return dicts
+    for label, column in zip(labels, probabilities.T.tolist(), strict=True):
+        for scores, score in zip(dicts, column, strict=True):
+            scores[label] = score
+    return dicts
 
 
 def _checked_pair(pair: Any) -> tuple[str, str]:

@@ -92,7 +92,7 @@ class Model(Generic[Result]):
         return f"{type(self).__name__}(labels={self.labels}, threads={self.threads})"
 
     def _batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
-        return batched((text if type(text) is str else checked_text(text) for text in texts), len, BATCH_CHARACTERS)
+        return batched(checked_texts(texts), len, BATCH_CHARACTERS)
 
     def _score(self, corpus: Corpus) -> Scores:
         raise NotImplementedError
@@ -104,6 +104,10 @@ def checked_text(text: object) -> str:
     if text is None or (isinstance(text, float) and np.isnan(text)) or type(text).__name__ == "NAType":
         return ""  # As pandas marks a missing text.
     raise TypeError(f"each text must be a string, not {type(text).__name__}; for lists of tokens, use tag")
+
+
+def checked_texts(texts: Iterable[object]) -> Iterator[str]:
+    return (text if type(text) is str else checked_text(text) for text in texts)
 
 
 def checked_list(value: Any) -> Any:
