@@ -97,8 +97,10 @@ LIKELIHOODS = {
     ("softmax", "pretrained"): ("86.96", "92.04"),
     ("crf", "pretrained"): ("88.67", "93.63"),
 }
+# Embeddings from random are withheld at this rate too. The preset's own rate is for vectors from far more text.
+STARTS = {"random": "random", "pretrained": "pretrained dropout.word_identity=0.1"}
 LIKELIHOOD_RUNS = [
-    Run(corpus, "collobert-window", published, f"head={head} {vectors} epochs=10")
+    Run(corpus, "collobert-window", published, f"head={head} {STARTS[vectors]} epochs=10")
     for (head, vectors), figures in LIKELIHOODS.items()
     for corpus, published in zip(["conll2003", "chunks"], figures, strict=True)
 ]

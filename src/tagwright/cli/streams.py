@@ -131,23 +131,24 @@ class Rows:
     def with_results(self, batch: list[tuple[Row, Any]]) -> list[dict[str, Any]]:
         inputs, rows = self.inputs(batch), []
         for (row, given), filled, result in zip(batch, inputs, self._predictor.results(inputs), strict=True):
-            added = {
-                name: value for name, value in self._predictor.record(filled, result).items() if name[:4] != "text"
-            }
-            rows.append(
-                {**row, **{free_name(name, row): None if given is None else value for name, value in added.items()}}
-            )
+            rows.append(done := dict(row))
+            for name, value in self._predictor.record(filled, result).items():
+                if name[:4] != "text":
+                    done[free_name(name, row)] = None if given is None else value
         return rows
 
     def inputs(self, batch: list[tuple[Row, Any]]) -> list[Any]:
         return [given or (["", ""] if self.columns[1:] else "") for _, given in batch]
 
     def _input(self, row: Row, place: str) -> Any:
-        if not isinstance(row, dict) or not row.keys() >= set(self.columns):
-            raise TagwrightError(f"this record has no {' and '.join(self.columns)}; give it one, if only null", place)
-        cells = [row[name] for name in self.columns]
-        if not all(isinstance(cell, str | None) for cell in cells):
-            raise TagwrightError(f"{' and '.join(self.columns)} must hold text; check --column", place)
+        try:
+            cells = [row[name] for name in self.columns]
+        except (KeyError, TypeError):
+            fault = f"this record has no {' and '.join(self.columns)}; give it one, if only null"
+            raise TagwrightError(fault, place) from None
+        for cell in cells:
+            if cell is not None and not isinstance(cell, str):
+                raise TagwrightError(f"{' and '.join(self.columns)} must hold text; check --column", place)
         return None if None in cells else cells if cells[1:] else cells[0]
 
 
