@@ -77,7 +77,7 @@ def commands(data: Path, folder: Path) -> dict[str, float]:
     (folder / "in.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
     pyarrow.parquet.write_table(pa.table({"text": texts}), folder / "in.parquet")
     return {
-        "`predict_many`": rate(words, many(texts), rounds=1),
+        "`predict_many`": rate(words, many(texts)),
         "Command line, text to JSON Lines": words
         / seconds_of("predict", folder / "in.txt", "-o", folder / "out.jsonl"),
         "Command line, JSON Lines": words / seconds_of("predict", folder / "in.jsonl", "-o", folder / "out.jsonl"),
