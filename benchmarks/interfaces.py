@@ -26,16 +26,10 @@ from tagwright.corpus.name_lists import read_gazetteers
 WARM_UP = "Kernels are loaded first, \u00e0 la carte."
 
 
-def rate(
-    words: int,
-    work: Callable[[tagwright.Tagger], object],
-    model: Path | None = None,
-    rounds: int = 3,
-    **options: object,
-) -> float:
-    """The best round, each with an empty cache."""
+def rate(words: int, work: Callable[[tagwright.Tagger], object], model: Path | None = None, **options: object) -> float:
+    """The best of three rounds, each with an empty cache."""
     seconds = []
-    for _ in range(rounds):
+    for _ in range(3):
         tagger = tagwright.load(model, **options)
         tagger.predict_arrow([WARM_UP])
         start = time.perf_counter()
