@@ -85,7 +85,8 @@ class Classifier(Model[Prediction]):
         for source, scores in self.source_scores(tokens).items():
             logits = logits + self._blend[source] * scores
         if self._curve:
-            logits = sum(weight * term for weight, term in zip(self._curve, curve_terms(logits), strict=True))
+            terms = zip(self._curve, curve_terms(logits), strict=True)
+            logits = sum((weight * term for weight, term in terms), np.zeros(1))
         return _probabilities(logits, self.has_several_labels)
 
     def _tokens(self, inputs: Sequence[Any]) -> Tokens:
