@@ -25,8 +25,8 @@ from common import (
 import tagwright
 from tagwright.corpus.data import as_corpus
 from tagwright.corpus.examples import Corpus
-from tagwright.corpus.files import writing
 from tagwright.corpus.lexicons import build_lexicon
+from tagwright.corpus.outputs import writing
 from tagwright.corpus.statistics import word_counts
 from tagwright.text.lexicon import Lexicon
 

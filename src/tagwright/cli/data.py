@@ -86,8 +86,9 @@ def convert(
     reading: ReadingOptions,
 ) -> None:
     """Write labelled data in another format, or pre-annotate text for an annotation tool."""
-    from tagwright.corpus.files import check_distinct, read_lines, source_named, target_named
+    from tagwright.corpus.files import read_lines, source_named
     from tagwright.corpus.formats import FORMATS, format_named, read_corpus
+    from tagwright.corpus.outputs import check_distinct, target_named
     from tagwright.review.suggestions import pre_annotated
     from tagwright.runtime.loading import load
 

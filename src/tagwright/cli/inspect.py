@@ -35,9 +35,8 @@ def evaluate(
 ) -> None:
     """Score a model on labelled data."""
     from tagwright.corpus.data import as_corpus
-    from tagwright.corpus.files import check_distinct, target_named
-    from tagwright.corpus.formats.format import write_text
     from tagwright.corpus.offsets import tokenised
+    from tagwright.corpus.outputs import check_distinct, target_named, write_text
     from tagwright.review.mistakes import mistakes_of
     from tagwright.review.page import evaluation_page
     from tagwright.runtime.loading import load

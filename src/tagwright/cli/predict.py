@@ -46,7 +46,8 @@ def predict(
     """Tag or classify text."""
     from tagwright.cli import streams
     from tagwright.cli.writers import WRITERS, Predictor
-    from tagwright.corpus.files import check_distinct, check_exists, source_named, suffix_of, target_named, writing
+    from tagwright.corpus.files import check_exists, source_named, suffix_of
+    from tagwright.corpus.outputs import check_distinct, target_named, writing
     from tagwright.runtime.loading import load
 
     if text and files:

@@ -13,8 +13,17 @@ from tagwright.corpus.reading import Reading, Task
 from tagwright.corpus.tags import tagged_sentences
 from tagwright.errors import TagwrightError
 
-Data = Source | Corpus | Iterable[Sequence[Any]]
+Data = Source | Sequence[Source] | Corpus | Iterable[Sequence[Any]]
 _FORMS = "(words, tags), (text, [(start, end, label), ...]), (text, label or labels) or (text, text, label)"
+
+
+def paths_of(data: Data | None) -> list[Source]:
+    """The files and folders that `data` names. Examples in memory name none."""
+    if isinstance(data, str | PathLike):
+        return [data]
+    if isinstance(data, list | tuple) and all(isinstance(item, str | PathLike) for item in data):
+        return list(data)
+    return []
 
 
 def as_corpus(data: Data, reading: Reading | None = None, task: Task | str | None = None) -> Corpus:

@@ -1,24 +1,30 @@
 """Opening what users give."""
 
+import bz2
 import codecs
 import gzip
 import io
-import shutil
+import lzma
 import sys
-import uuid
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, cast
 
 from tagwright.errors import TagwrightError
 
 Source = str | PathLike[str]
 STANDARD_INPUT = "<stdin>"
-STANDARD_OUTPUT = "<stdout>"
+# How to open a file, or wrap an open one, whose name ends so.
+PACKINGS: dict[str, Callable[[Any, str], Any]] = {
+    ".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file),
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+ARCHIVES = frozenset([".tar", ".tgz", ".7z", ".rar", ".zst"])  # Neither read nor written.
 # What file managers drop into any folder that they show.
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 _BLOCK_BYTES = 1 << 17
@@ -28,22 +34,10 @@ def source_named(name: str) -> str:
     return STANDARD_INPUT if name == "-" else name
 
 
-def target_named(name: str) -> str:
-    return STANDARD_OUTPUT if name == "-" else name
-
-
-def check_distinct(output: Source | None, inputs: Iterable[Source]) -> None:
-    if (
-        output
-        and Path(output).is_file()
-        and any(Path(path).exists() and Path(path).samefile(output) for path in inputs)
-    ):
-        raise TagwrightError("is both input and output; choose another name for the output", output)
-
-
 def suffix_of(path: Source) -> str:
     """That of the content, if the file is packed."""
-    return Path(str(path).lower().removesuffix(".gz").removesuffix(".zip")).suffix
+    name = Path(str(path).lower())
+    return Path(name.stem).suffix if name.suffix in (".zip", *PACKINGS) else name.suffix
 
 
 def visible_files(folder: Path) -> list[Path]:
@@ -59,8 +53,10 @@ def check_exists(path: Source) -> None:
 
 @contextmanager
 def open_bytes(path: Source) -> Iterator[io.BufferedIOBase]:
-    """A file's content, unpacked if its name ends in .gz or .zip."""
+    """A file's content, unpacked if its name says that it is packed."""
     check_exists(path)
+    if ARCHIVES.intersection(Path(str(path).lower()).suffixes[-2:]):
+        raise TagwrightError("is an archive; unpack it, and give the file or folder that it holds", path)
     suffix = Path(path).suffix.lower()
     try:
         with ExitStack() as stack:
@@ -76,11 +72,10 @@ def open_bytes(path: Source) -> Iterator[io.BufferedIOBase]:
                 except RuntimeError as error:  # A password, or a method that Python lacks.
                     raise TagwrightError(f"cannot be unpacked ({error}); unzip it first", path) from error
                 yield cast(io.BufferedIOBase, member)
-            elif suffix == ".gz":
-                yield stack.enter_context(gzip.open(path))
             else:
-                yield stack.enter_context(Path(path).open("rb"))
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
+                file = stack.enter_context(Path(path).open("rb"))
+                yield stack.enter_context(PACKINGS[suffix](file, "rb")) if suffix in PACKINGS else file
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise TagwrightError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from error
 
 
@@ -125,46 +120,3 @@ def read_lines(path: Source, encoding: str | None = None) -> Iterator[str]:
 def read_text(path: Source, encoding: str | None = None) -> str:
     """With its line endings as they are, because offsets count them."""
     return "\n".join(line for block in line_blocks(path, encoding, keeps_returns=True) for line in block)
-
-
-def beside(path: Path, role: str = "partial") -> Path:
-    """A new name next to `path`, which nobody would take for the finished thing."""
-    return path.with_name(f"{path.name}.{role}-{uuid.uuid4().hex[:8]}")
-
-
-@contextmanager
-def _replacing(path: Source) -> Iterator[Path]:
-    partial = beside(target := Path(path).resolve())
-    try:
-        yield partial
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
-    except OSError as error:
-        raise TagwrightError(f"cannot be written: {error.strerror}", path) from error
-    finally:
-        shutil.rmtree(partial) if partial.is_dir() else partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def writing(path: Source) -> Iterator[BinaryIO]:
-    """A file that gets its name only once it is whole. It is packed if that name ends in .gz."""
-    if path == STANDARD_OUTPUT:
-        yield sys.stdout.buffer
-    elif Path(path).exists() and not Path(path).is_file():  # A device or a pipe must not be replaced.
-        with Path(path).open("wb") as file:
-            yield file
-    else:
-        with _replacing(path) as partial, partial.open("wb") as file, ExitStack() as stack:
-            is_packed = Path(path).suffix == ".gz"
-            yield cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, file))) if is_packed else file
-
-
-@contextmanager
-def writing_folder(path: Source) -> Iterator[Path]:
-    """Likewise, for a folder that is new or empty."""
-    if path == STANDARD_OUTPUT or Path(path).is_file() or any(Path(path).glob("*")):
-        raise TagwrightError("this format is a folder; name a new or empty one with --output")
-    with _replacing(path) as partial:
-        partial.mkdir(parents=True)
-        yield partial

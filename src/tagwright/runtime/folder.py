@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from tagwright.corpus.files import LITTER, Source, beside
+from tagwright.corpus.files import LITTER, Source
+from tagwright.corpus.outputs import beside
 from tagwright.errors import TagwrightError
 
 FORMAT_VERSION = 1

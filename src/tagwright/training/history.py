@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from tagwright.corpus.files import writing
+from tagwright.corpus.outputs import writing
 from tagwright.training.loop import Step
 
 _MOST_POINTS = 400

@@ -15,7 +15,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tagwright.corpus.files import Source, check_distinct, check_exists, read_lines, writing
+from tagwright.corpus.files import Source, check_exists, read_lines
+from tagwright.corpus.outputs import check_distinct, writing
 from tagwright.corpus.vectors import Vectors, write_vectors
 from tagwright.errors import TagwrightError
 from tagwright.runtime.batching import batched

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.files import Source
 from tagwright.corpus.formats.delimited import delimited_rows
-from tagwright.corpus.formats.format import write_text
+from tagwright.corpus.outputs import write_text
 from tagwright.errors import TagwrightError
 from tagwright.runtime.classifier import Classifier
 from tagwright.runtime.folder import MANIFEST, RUN_MODEL, check_replaceable

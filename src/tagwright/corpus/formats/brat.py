@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tagwright.corpus.examples import UNKNOWN, Corpus, Document
-from tagwright.corpus.files import Source, read_lines, read_text, visible_files, writing_folder
+from tagwright.corpus.files import Source, read_lines, read_text, visible_files
 from tagwright.corpus.formats.format import Format, Input
 from tagwright.corpus.offsets import as_text
+from tagwright.corpus.outputs import writing_folder
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tagwright.chain.schemes import Scheme, tags_of
 from tagwright.corpus.examples import UNKNOWN, Corpus, Document, Sentence
 from tagwright.corpus.files import Source
-from tagwright.corpus.formats.format import Format, Input, write_text
+from tagwright.corpus.formats.format import Format, Input
 from tagwright.corpus.formats.rows import is_known_name
 from tagwright.corpus.formats.table import CONLLU_WIDTH, TOKEN_NAMES, Table, parse_table
 from tagwright.corpus.formats.table_roles import (
@@ -21,6 +21,7 @@ from tagwright.corpus.formats.table_roles import (
     token_column,
 )
 from tagwright.corpus.offsets import tokenised
+from tagwright.corpus.outputs import write_text
 from tagwright.corpus.reading import Task
 from tagwright.corpus.tags import PlaceOf, Tags, tagged_sentences
 from tagwright.errors import TagwrightError

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from tagwright.corpus.examples import Corpus, Document
 from tagwright.corpus.files import Source
-from tagwright.corpus.formats.format import Format, Input, write_text
+from tagwright.corpus.formats.format import Format, Input
 from tagwright.corpus.formats.rows import is_known_name, labelled_texts, row_of
 from tagwright.corpus.formats.table_roles import word_estimate
+from tagwright.corpus.outputs import write_text
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
 

@@ -13,8 +13,9 @@ from typing import Any
 import msgspec
 
 from tagwright.corpus.examples import Corpus, Document, Mark
-from tagwright.corpus.files import Source, check_exists, read_lines, suffix_of, writing
+from tagwright.corpus.files import Source, check_exists, read_lines, suffix_of
 from tagwright.corpus.notes import Notes
+from tagwright.corpus.outputs import write_text
 from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError, require_extra
 
@@ -191,11 +192,6 @@ def json_line(record: Record) -> str:
     if not line.isascii():  # Legal in JSON, but many readers take these for the end of a line.
         line = line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
     return line + "\n"
-
-
-def write_text(parts: Iterable[str], path: Source) -> None:
-    with writing(path) as file:
-        file.writelines(part.encode(errors="backslashreplace") for part in parts)
 
 
 def as_json_lines(record_of: Callable[[Document, Corpus], Record]) -> Callable[[Corpus, Source], None]:

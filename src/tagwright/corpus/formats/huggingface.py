@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from tagwright.corpus.examples import Corpus, Document
-from tagwright.corpus.files import Source, writing
+from tagwright.corpus.files import Source
 from tagwright.corpus.formats.columns import spelled_tags
-from tagwright.corpus.formats.format import Format, Input, Record, expecting_fields, json_line, string, write_text
+from tagwright.corpus.formats.format import Format, Input, Record, expecting_fields, json_line, string
 from tagwright.corpus.formats.rows import column_named, labelled_texts, row_of
 from tagwright.corpus.offsets import tokenised
+from tagwright.corpus.outputs import write_text, writing
 from tagwright.corpus.reading import Task
 from tagwright.corpus.tags import tagged_sentences
 from tagwright.errors import TagwrightError, require_extra

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from tagwright.corpus.examples import Corpus, Document
 from tagwright.corpus.files import Source
-from tagwright.corpus.formats.format import Format, Input, write_text
+from tagwright.corpus.formats.format import Format, Input
+from tagwright.corpus.outputs import write_text
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
 

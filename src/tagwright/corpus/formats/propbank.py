@@ -7,7 +7,8 @@ from itertools import groupby
 from tagwright.chain.schemes import Chunk
 from tagwright.corpus.examples import PREDICATE, Corpus, Document, Sentence
 from tagwright.corpus.files import Source
-from tagwright.corpus.formats.format import Format, Input, write_text
+from tagwright.corpus.formats.format import Format, Input
+from tagwright.corpus.outputs import write_text
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
 from tagwright.text.layout import NO_PREDICATE

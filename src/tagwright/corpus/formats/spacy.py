@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from tagwright.corpus.examples import UNKNOWN, Corpus, Document, Mark
-from tagwright.corpus.files import Source, open_bytes, writing
+from tagwright.corpus.files import Source, open_bytes
 from tagwright.corpus.formats.format import Format, Input, Record, as_json_array, expecting_fields, string
 from tagwright.corpus.offsets import as_text, sentences_of
+from tagwright.corpus.outputs import writing
 from tagwright.errors import TagwrightError, require_extra
 from tagwright.text.tokeniser import Tokeniser
 
