@@ -27,7 +27,6 @@ _SPAN = pa.struct(
 )
 _FRAME = pa.struct({"predicate": _SPAN, "arguments": pa.list_(_SPAN)})
 _LABEL = {"label": pa.string(), "score": pa.float64()}
-_LEAST_ROW_BYTES = 16  # Or one for each label, so that a batch of very short texts does not grow too large.
 
 
 def result_type(model: Model[Any]) -> pa.DataType:
@@ -44,7 +43,7 @@ def predict_arrow(model: Model[Any], column: Any, partners: Any = None) -> pa.Ar
     columns = [_strings(given) for given in (column, partners) if given is not None]
     if len(columns[0]) != len(columns[-1]):
         raise ValueError(f"the columns have {len(columns[0])} and {len(columns[-1])} rows")
-    parts = map_in_order(partial(_predict, model), _batches(columns, len(model.labels)), model.threads)
+    parts = map_in_order(partial(_predict, model), _batches(columns, model.batch_length), model.threads)
     results = pa.chunked_array(list(parts), result_type(model))
     return results.combine_chunks() if isinstance(column, pa.Array) else results
 
@@ -75,9 +74,10 @@ def _strings(column: Any) -> pa.ChunkedArray:
     return column.cast(pa.large_string())
 
 
-def _batches(columns: list[pa.ChunkedArray], labels: int) -> Iterator[list[pa.Array]]:
+def _batches(columns: list[pa.ChunkedArray], most_rows: int) -> Iterator[list[pa.Array]]:
+    """As `Model.batches` cuts them, but by bytes."""
     sizes = sum(pc.binary_length(column).fill_null(0).to_numpy() for column in columns)
-    bounds = np.append(0, np.maximum(sizes, max(_LEAST_ROW_BYTES, labels)).cumsum())
+    bounds = np.append(0, np.maximum(sizes, BATCH_CHARACTERS // most_rows).cumsum())
     for first, last in pairwise(group_runs(bounds, BATCH_CHARACTERS).tolist()):
         yield [pa.concat_arrays(column[first:last].chunks) for column in columns]
 

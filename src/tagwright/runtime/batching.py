@@ -14,7 +14,7 @@ def batched(
     items: Iterable[Item], size_of: Callable[[Item], int], target: int, most: int = _MOST_ITEMS
 ) -> Iterator[list[Item]]:
     batch: list[Item] = []
-    size, most = 0, min(most, _MOST_ITEMS)
+    size = 0
     for item in items:
         batch.append(item)
         size += size_of(item)

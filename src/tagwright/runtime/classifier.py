@@ -16,7 +16,7 @@ from tagwright.metrics.scores import Scores, TextScores
 from tagwright.runtime.batching import batched
 from tagwright.runtime.explaining import evidence_for
 from tagwright.runtime.folder import SavedModel
-from tagwright.runtime.model import BATCH_CHARACTERS, Model, checked_list, checked_text, checked_texts
+from tagwright.runtime.model import BATCH_CHARACTERS, Model, checked_list, checked_text
 from tagwright.runtime.ngram_table import NgramTable
 from tagwright.runtime.results import Explanation, Prediction, Predictions
 from tagwright.runtime.text_network import TextNetwork
@@ -46,6 +46,12 @@ class Classifier(Model[Prediction]):
 
     def predict_batch(self, texts: Sequence[Any]) -> list[Prediction]:
         return self._predictions(self.probabilities(self._tokens(checked_list(texts))))
+
+    def batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
+        if not self.is_pair:
+            return super().batches(texts)
+        pairs = map(_checked_pair, texts)
+        return batched(pairs, lambda pair: len(pair[0]) + len(pair[1]), BATCH_CHARACTERS, self.batch_length)
 
     def explain(self, text: str | Sequence[str], partner: str | None = None, *, most: int = 8) -> Explanation:
         """The prediction, and the n-grams that weighed most for or against its label."""
@@ -107,12 +113,6 @@ class Classifier(Model[Prediction]):
         if not isinstance(text, str) or partner is not None:
             raise TypeError("this model takes one string; for several, use predict_many")
         return text
-
-    def _batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
-        most = BATCH_CHARACTERS // len(self.labels)  # A score takes as much room as a character.
-        if not self.is_pair:
-            return batched(checked_texts(texts), len, BATCH_CHARACTERS, most)
-        return batched(map(_checked_pair, texts), lambda pair: len(pair[0]) + len(pair[1]), BATCH_CHARACTERS, most)
 
     def _score(self, corpus: Corpus) -> Scores:
         scores = TextScores(has_several_labels=self.has_several_labels or corpus.has_several_labels)

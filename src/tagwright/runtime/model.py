@@ -1,6 +1,7 @@
 """What trained models of every task have in common."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from itertools import chain
@@ -22,6 +23,7 @@ from tagwright.text.tokeniser import Tokeniser
 
 # Batches that fill about one look-up in the word cache.
 BATCH_CHARACTERS = 70_000
+_LEAST_TEXT_SIZE = 17
 
 
 class Model(Generic[Result]):
@@ -49,7 +51,17 @@ class Model(Generic[Result]):
         """The result for each document, lazily and in order. None counts as an empty text."""
         if isinstance(texts, str | bytes):
             raise TypeError("predict_many takes a list of texts, not a string; for one text, use predict")
-        return chain.from_iterable(map_in_order(self.predict_batch, self._batches(texts), self.threads))
+        return chain.from_iterable(map_in_order(self.predict_batch, self.batches(texts), self.threads))
+
+    def batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
+        """The inputs in runs that `predict_batch` answers in bounded memory."""
+        return batched(checked_texts(texts), len, BATCH_CHARACTERS, self.batch_length)
+
+    @property
+    def batch_length(self) -> int:
+        """The most inputs in a batch, however short. A label's score takes as much room as a character."""
+        scores = len(self.labels) if self.task.labels_texts else 0
+        return max(1, BATCH_CHARACTERS // max(_LEAST_TEXT_SIZE, scores))
 
     def predict_batch(self, texts: Sequence[Any]) -> list[Result]:
         """The result for each document, all at once and on the calling thread."""
@@ -82,17 +94,20 @@ class Model(Generic[Result]):
 
     @property
     def fingerprint(self) -> str:
-        """Differs between models whose weights differ."""
-        return hashlib.sha256(b"".join(graph for _, graph in sorted(self.saved.graphs.items()))).hexdigest()[:16]
+        """Differs between models that may answer differently: by their weights, rules, calibration or least score."""
+        digest = hashlib.sha256(json.dumps([self.saved.config, self.min_score], sort_keys=True).encode())
+        for _, graph in sorted(self.saved.graphs.items()):
+            digest.update(graph)
+        for _, arrays in sorted(self.saved.arrays.items()):
+            for name in sorted(arrays):
+                digest.update(arrays[name].tobytes())
+        return digest.hexdigest()[:16]
 
     def __reduce__(self) -> tuple[type[Self], tuple[SavedModel, int, float]]:
         return type(self), (self.saved, self.threads, self.min_score)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(labels={self.labels}, threads={self.threads})"
-
-    def _batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
-        return batched(checked_texts(texts), len, BATCH_CHARACTERS)
 
     def _score(self, corpus: Corpus) -> Scores:
         raise NotImplementedError
