@@ -1,17 +1,27 @@
-"""One server worker under load from `wrk`, over loopback. Each request has two new words. Linux only."""
+"""One server worker over loopback: its speed under `wrk`, or its memory on the hardest requests. Linux only."""
 
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
 import time
 import urllib.request
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
-from common import WORK, write_table
+from common import WORK, table, write_table
 
+# Each request has two new words.
 SCRIPT = """
 local count, run = 0, os.time()
 request = function()
@@ -46,37 +56,95 @@ def send_long_documents(url: str, stop: threading.Event) -> None:
         urllib.request.urlopen(url, body).read()
 
 
-def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    (WORK / "requests.lua").write_text(SCRIPT)
-    with subprocess.Popen(
-        [sys.executable, "-m", "tagwright", "serve", "--port", "0"], stderr=subprocess.PIPE, text=True
-    ) as server:
+@contextmanager
+def serving(model: str) -> Iterator[tuple[str, int]]:
+    """The address of /predict, and the process."""
+    command = [sys.executable, "-m", "tagwright", "serve", "--port", "0", "-m", model]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            url = server.stderr.readline().split()[-1] + "predict"
-            urllib.request.urlopen(url, b'{"inputs": "Ready?"}').read()
-            time.sleep(1)
-            results, sizes = [], []
-            while sum(result[0] for result in results) < REQUESTS:
-                results.append(load(url, 16, 10))
-                sizes.append(megabytes(server.pid))
-            requests, seconds, slowest, errors = zip(*results, strict=True)
-            cases = {
-                "16 connections": (sum(requests), sum(seconds), max(slowest), sum(errors)),
-                "1 connection": load(url, 1, 5),
-            }
-            sender = threading.Thread(target=send_long_documents, args=(url, stop := threading.Event()))
-            sender.start()
-            cases["16 connections, beside 1.2 MB documents without a pause"] = load(url, 16, 8)
-            stop.set()
-            sender.join()
+            yield server.stderr.readline().split()[-1] + "predict", server.pid
         finally:
             server.terminate()
+
+
+def post(url: str, body: bytes) -> tuple[int, int]:
+    """The answer's status and size."""
+    with closing(HTTPConnection(urlsplit(url).netloc, timeout=300)) as connection:
+        connection.request("POST", "/predict", body)
+        response = connection.getresponse()
+        return response.status, sum(map(len, iter(partial(response.read, 1 << 20), b"")))
+
+
+def hard_requests(task: str) -> Iterator[tuple[str, int, list[bytes]]]:
+    """A name, how many clients send at once, and the bodies."""
+
+    def body(texts: Sequence[str], **parameters: Any) -> bytes:
+        inputs = [{"text": text[:-1], "text_pair": text[-1:]} for text in texts] if task == "pair" else texts
+        return json.dumps({"inputs": inputs, "parameters": parameters}, ensure_ascii=False).encode()
+
+    new_words = [" ".join(f"w{n}x{at}" for at in range(100)) + "." for n in range(3000)]
+    dense = "\U0001f600" + ("a,b;" * 10 + "C.\n\n") * 45_000  # The emoji makes Python keep four bytes a character.
+    yield "new words, to fill the short lane's cache", 4, list(map(body, zip(new_words)))
+    yield "new words, to fill the long lane's cache", 1, [body(new_words)]
+    yield "16 MB of a token a character, in 8 texts", 1, [body([dense] * 8, offsets="utf-16")]
+    yield "the same from 12 clients", 12, [body([dense] * 8)] * 12
+    yield "one word of 2 million characters", 1, [body(["\u00e9" * 1_999_999])]
+    yield "one text of 16 MB", 12, [body([dense * 8])] * 12
+    yield "a list of 3 million texts", 12, [b'{"inputs": [' + b'"ab",' * 3_100_000 + b'""]}'] * 12
+    yield "500 KB from 1,000 clients", 1000, [body([dense[:500_000]])] * 1000
+    if task in ("classify", "pair"):
+        yield "every label of 10,000 texts", 1, [body(["word7"] * 10_000, top_k=None)]
+        yield "explaining 16 MB for 4 clients", 4, [body([dense] * 8, explain=True)] * 4
+
+
+def measure_memory(model: str) -> None:
+    """One server takes every request in turn, so each peak includes what the earlier ones left."""
+    rows = []
+    with serving(model) as (url, process):
+        task = json.load(urllib.request.urlopen(url.replace("predict", "health")))["task"]
+        for name, clients, bodies in hard_requests(task):
+            Path(f"/proc/{process}/clear_refs").write_text("5")  # Resets the peak.
+            start = time.perf_counter()
+            with ThreadPoolExecutor(clients) as pool:
+                statuses, sizes = zip(*pool.map(partial(post, url), bodies), strict=True)
+            peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1]) * 1024
+            counts = ", ".join(f"{count} x {status}" for status, count in sorted(Counter(statuses).items()))
+            seconds = time.perf_counter() - start
+            rows.append([name, counts, f"{max(sizes) / 1e6:,.0f} MB", f"{seconds:.0f} s", f"{peak / 1e6:.0f} MB"])
+    print(table([model, "Statuses", "Answer", "Time", "Peak memory"], rows), flush=True)
+
+
+def measure_speed() -> None:
+    (WORK / "requests.lua").write_text(SCRIPT)
+    with serving("built-in") as (url, process):
+        results, sizes = [], []
+        while sum(result[0] for result in results) < REQUESTS:
+            results.append(load(url, 16, 10))
+            sizes.append(megabytes(process))
+        requests, seconds, slowest, errors = zip(*results, strict=True)
+        cases = {
+            "16 connections": (sum(requests), sum(seconds), max(slowest), sum(errors)),
+            "1 connection": load(url, 1, 5),
+        }
+        sender = threading.Thread(target=send_long_documents, args=(url, stop := threading.Event()))
+        sender.start()
+        cases["16 connections, beside 1.2 MB documents without a pause"] = load(url, 16, 8)
+        stop.set()
+        sender.join()
     rows = [
         [name, f"{n:,}", f"{n / took:,.0f}", f"{p99:.1f} ms", faults] for name, (n, took, p99, faults) in cases.items()
     ]
     write_table("server", ["Load", "Requests", "A second", "p99", "Errors"], rows)
     print("Memory after each ten seconds, in MB:", *(f"{size:.0f}" for size in sizes))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--memory", metavar="MODEL", help="Measure the memory of a server of this model.")
+    if model := parser.parse_args().memory:
+        measure_memory(model)
+    else:
+        measure_speed()
 
 
 if __name__ == "__main__":

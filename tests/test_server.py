@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -14,8 +15,8 @@ from conftest import TEXT, inputs_for
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
+from tagwright.server import endpoint
 from tagwright.server.app import create_app
-from tagwright.server.lanes import Lanes
 
 
 def entities(tagger, text):
@@ -27,7 +28,7 @@ def entities(tagger, text):
 
 @pytest.fixture(scope="module")
 def client(tagger):
-    with TestClient(create_app(tagger, max_body=100_000)) as client:
+    with TestClient(create_app(tagger, max_body=100_000, max_text=50_000)) as client:
         yield client
 
 
@@ -37,7 +38,6 @@ def serving(*arguments):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         try:
             url = process.stdout.readline().split()[-1]
-            httpx.Client(transport=httpx.HTTPTransport(retries=9), timeout=120).get(url + "health")
             yield url, process
         finally:
             process.terminate()
@@ -77,10 +77,17 @@ def test_every_kind_of_model(any_model):
         (b'{"inputs": ["secret", 1]}', 422, "list of up to"),
         (b'{"inputs": {"text": "secret", "text_pair": ""}}', 422, "not pairs"),
         (b'{"inputs": "secret", "parameters": {"top_k": 0}}', 422, "parameters.top_k"),
+        (b'{"inputs": "secret", "parameters": {"topk": 3}}', 422, "unknown field `topk`; the parameters are top_k"),
+        (b'{"inputs": "secret", "parameters": {"top_k": 3}}', 422, "for classifiers"),
+        (b'{"inputs": "secret", "parameters": {"offsets": "bytes"}}', 422, "parameters.offsets"),
+        (b'{"inputs": "secret", "parameters": {"ignore_labels": ["TOWN"]}}', 422, "choose from CITY"),
+        (b'{"inputs": "secret", "other": ' + b"[" * 90_000, 400, "Invalid JSON"),
+        (b'{"inputs": "' + b"secret " * 9_000 + b'"}', 413, "--max-text"),
+        (b'{"inputs": [' + b'"",' * 10_000 + b'"secret"]}', 422, "list of up to"),
         (b" " * 100_001, 413, "--max-body"),
         (iter([b" " * 60_000] * 2), 413, "--max-body"),
     ],
-    ids=range(8),
+    ids=range(15),
 )
 def test_refusals_name_the_cause_and_quote_nothing(client, body, status, message):
     response = client.post("/predict", content=body)
@@ -93,12 +100,15 @@ def test_openapi_describes_the_request(client):
     description = client.get("/openapi.json").json()["paths"]["/predict"]["post"]
     assert description["requestBody"]["content"]["application/json"]["schema"]["required"] == ["inputs"]
     assert "$defs" not in str(description)
-    assert description["responses"].keys() >= {"200", "413", "422"}
+    assert description["responses"].keys() >= {"200", "413", "422", "503"}
+    document = client.get("/openapi.json")
+    referred = set(re.findall(r'"#/components/schemas/(\w+)"', document.text))
+    assert {"Parameters", "Entity"} <= referred <= document.json()["components"]["schemas"].keys()
 
 
 def test_a_long_document_does_not_hold_up_a_short_one(client, monkeypatch):
     started, release = Event(), Event()
-    monkeypatch.setattr(Lanes, "_answer_long", lambda *_: (started.set(), release.wait(60), "[]")[2])
+    monkeypatch.setattr(endpoint, "results_for", lambda *_: (started.set(), release.wait(60), [[]])[2])
     with ThreadPoolExecutor() as pool:
         long = pool.submit(client.post, "/predict", json={"inputs": TEXT * 100})
         assert started.wait(60)

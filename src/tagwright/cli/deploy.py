@@ -15,14 +15,20 @@ def serve(
     token: Annotated[
         str | None, Option(metavar="SECRET", envvar="TAGWRIGHT_TOKEN", help="Require this bearer token.")
     ] = None,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Accept this name as Host and Origin, for a proxy. Repeatable.")
+    ] = None,
     max_body: Annotated[int, Option(metavar="BYTES", help="Larger requests get status 413.", min=1)] = 16_000_000,
+    max_text: Annotated[int, Option(metavar="CHARACTERS", help="Longer texts get status 413.", min=1)] = 2_000_000,
+    max_queue: Annotated[int, Option(metavar="N", help="More long requests at once get status 503.", min=1)] = 256,
     *,
     loading: LoadingOptions,
 ) -> None:
     """Serve a model over HTTP, with a page to try it on."""
     from tagwright.server.running import run
+    from tagwright.server.settings import Settings
 
-    run({"model": model, **loading}, host, port, workers, token, max_body)
+    run({"model": model, **loading}, host, port, workers, Settings(token, allow_host, max_body, max_text, max_queue))
 
 
 def push(

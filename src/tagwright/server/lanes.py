@@ -2,69 +2,108 @@
 
 import asyncio
 import copy
-import json
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
+
+from fastapi import HTTPException
 
 from tagwright.runtime.model import Model
+from tagwright.server.answers import Pieces
+from tagwright.server.schema import Query, length_of
 
 _SHORT_CHARACTERS = 2000
-_ITEMS_AT_ONCE = 200
-_encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+_CHARACTERS_FOR_A_TEXT = 20  # What an empty text costs.
+_SHORT_SCORES = 10_000
+# Each holds its texts and a batch of results. With more than one, a large answer does not hold up all the others.
+_LONG_AT_ONCE = 3
+_CHUNK_BYTES = 256_000
+_CHUNK_SECONDS = 0.1
 
-Shape = Callable[[list[Any]], list[Any]]  # From a request's results to its answer.
+
+def busy() -> HTTPException:
+    return HTTPException(503, "the server is busy; try again shortly", {"Retry-After": "1"})
 
 
-class Lanes:
+class _Waiting(NamedTuple):
+    inputs: list[Any]
+    answer_of: Callable[[list[Any]], Pieces]
+    answer: asyncio.Future[bytes]
+
+
+class ShortLane:
+    """All that arrived together are predicted together, on the event loop: a thread would cost more than the work."""
+
     def __init__(self, model: Model[Any]) -> None:
         self._model = model
-        self._waiting: list[tuple[Sequence[Any], asyncio.Future[list[Any]]]] = []
-        self._thread = ThreadPoolExecutor(1)
+        self._scores_for_a_text = len(model.labels) if model.task.labels_texts else 0
+        self._waiting: list[_Waiting] = []
 
-    async def answer(self, inputs: Sequence[Any], shape: Shape, explains: bool) -> str:
-        """As JSON."""
-        size = sum(20 + (len(given) if isinstance(given, str) else sum(map(len, given))) for given in inputs)
+    def takes(self, query: Query) -> bool:
+        inputs = query.model_inputs
+        characters = sum(_CHARACTERS_FOR_A_TEXT + length_of(given) for given in inputs)
+        scores = len(inputs) * self._scores_for_a_text
+        return characters <= _SHORT_CHARACTERS and scores <= _SHORT_SCORES and not query.parameters.explain
+
+    def answer(self, inputs: list[Any], answer_of: Callable[[list[Any]], Pieces]) -> Awaitable[bytes]:
         loop = asyncio.get_running_loop()
-        if explains or size > _SHORT_CHARACTERS:
-            return await loop.run_in_executor(self._thread, self._answer_long, inputs, shape, explains)
         if not self._waiting:
             loop.call_soon(self._run_waiting)
-        self._waiting.append((inputs, results := loop.create_future()))
-        return _encode(shape(await results))
+        self._waiting.append(_Waiting(inputs, answer_of, answer := loop.create_future()))
+        return answer
+
+    def _run_waiting(self) -> None:
+        waiting = [request for request in self._waiting if not request.answer.cancelled()]
+        self._waiting = []
+        try:
+            results = self._model.predict_many(given for request in waiting for given in request.inputs)
+            for inputs, answer_of, answer in waiting:
+                answer.set_result(b"".join(answer_of(list(islice(results, len(inputs))))))
+        except Exception as error:  # Nobody else would hear of it, and they would wait for ever.
+            for request in waiting:
+                if not request.answer.done():
+                    request.answer.set_exception(error)
+
+
+class LongLane:
+    """A thread on which a few requests take turns, a chunk of the answer at a time. The others wait in a queue."""
+
+    def __init__(self, model: Model[Any], max_queue: int) -> None:
+        self._short_model = model
+        self._thread = ThreadPoolExecutor(1)
+        self._turns = asyncio.Semaphore(_LONG_AT_ONCE)
+        self._free_places = max_queue
+
+    @cached_property
+    def model(self) -> Model[Any]:
+        """It has a word cache of its own, so it neither makes short requests wait nor evicts their words."""
+        return copy.copy(self._short_model)
+
+    async def answer(self, pieces: Iterator[bytes], send: Callable[[bytes, bool], Awaitable[None]]) -> None:
+        """`send(chunk, is_last)` for each chunk. The next is not computed before that returns, nor once cancelled."""
+        if not self._free_places:
+            raise busy()
+        self._free_places -= 1
+        try:
+            async with self._turns:
+                is_last = False
+                while not is_last:
+                    chunk, is_last = await asyncio.wrap_future(self._thread.submit(_next_chunk, pieces))
+                    await send(chunk, is_last)
+        finally:
+            self._free_places += 1
 
     def close(self) -> None:
         self._thread.shutdown()
 
-    def _run_waiting(self) -> None:
-        """All that arrived together are one batch, on the event loop itself: a thread would cost more than the work."""
-        waiting, self._waiting = self._waiting, []
-        try:
-            results = iter(self._model.predict_batch([given for inputs, _ in waiting for given in inputs]))
-            for inputs, future in waiting:
-                own = [next(results) for _ in inputs]
-                if not future.done():
-                    future.set_result(own)
-        except Exception as error:  # Nobody else would hear of it, and they would wait for ever.
-            for _, future in waiting:
-                if not future.done():
-                    future.set_exception(error)
 
-    @cached_property
-    def _long_model(self) -> Any:
-        """It has a word cache of its own, so it neither makes short requests wait nor evicts their words."""
-        return copy.copy(self._model)
-
-    def _answer_long(self, inputs: Sequence[Any], shape: Shape, explains: bool) -> str:
-        model = self._long_model
-        return _in_pieces(shape(list(map(model.explain, inputs) if explains else model.predict_many(inputs))))
-
-
-def _in_pieces(value: list[Any]) -> str:
-    """The encoder holds the interpreter's lock, so it is never given much at once."""
-    if value and isinstance(value[0], list):
-        return f"[{','.join(map(_in_pieces, value))}]"
-    return (
-        f"[{','.join(_encode(value[at : at + _ITEMS_AT_ONCE])[1:-1] for at in range(0, len(value), _ITEMS_AT_ONCE))}]"
-    )
+def _next_chunk(pieces: Pieces) -> tuple[bytes, bool]:
+    chunk, deadline = bytearray(), time.monotonic() + _CHUNK_SECONDS
+    for piece in pieces:
+        chunk += piece
+        if len(chunk) >= _CHUNK_BYTES or time.monotonic() >= deadline:
+            return bytes(chunk), False
+    return bytes(chunk), True

@@ -1,71 +1,86 @@
 """Starting uvicorn, with one worker or several."""
 
 import gc
-import json
 import os
 import socket
 import sys
+import threading
+from contextlib import closing, suppress
+from dataclasses import asdict, replace
+from functools import partial
+from http.client import HTTPConnection, HTTPException
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.config import STARTUP_FAILURE
+from uvicorn.supervisors import Multiprocess
 
 from tagwright.errors import TagwrightError
 from tagwright.runtime.loading import load
+from tagwright.runtime.model import Model
 from tagwright.server.app import METRICS_FOLDER, create_app
+from tagwright.server.endpoint import warm_up
+from tagwright.server.hosts import checked_names, is_loopback
+from tagwright.server.settings import Settings
 
-_SETTINGS = "TAGWRIGHT_SERVER_SETTINGS"  # How new processes learn what to serve.
-_SECONDS_TO_FINISH = 60
+_OPTIONS: dict[str, Any] = {
+    "access_log": False,  # It would hold URLs, into which users' text may stray.
+    "log_level": "warning",
+    "timeout_graceful_shutdown": 60,
+    "timeout_worker_healthcheck": 60,
+}
+_LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def run(loading: dict[str, Any], host: str, port: int, workers: int, token: str | None, max_body: int) -> None:
-    if token is not None and not token.strip():
+def run(loading: dict[str, Any], host: str, port: int, workers: int, settings: Settings) -> None:
+    if settings.token is not None and not settings.token.strip():
         raise TagwrightError("the token is empty, which would let anyone in; give one, or leave it unset")
+    allowed = checked_names(settings.allowed_hosts or ())
     model = load(**loading)
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
-    except OSError as error:
-        raise TagwrightError(
-            f"cannot listen on {host} port {port} ({error.strerror}); choose another --host or --port"
-        ) from None
-    port = listener.getsockname()[1]
-    print(f"Serving at http://{f'[{host}]' if ':' in host else host}:{port}/", file=sys.stderr, flush=True)
-    # An access log would hold URLs, into which users' text may stray.
-    options: dict[str, Any] = {
-        "access_log": False,
-        "log_level": "warning",
-        "timeout_graceful_shutdown": _SECONDS_TO_FINISH,
-    }
+    listener = _listening(host, port)
+    is_guarded = bool(allowed) or is_loopback(listener.getsockname()[0])
+    settings = replace(settings, allowed_hosts=[host.lower(), *allowed] if is_guarded else None)
+    warm_up(model)  # Workers then find the kernels compiled.
+    threading.Thread(target=_announce, args=(host, *listener.getsockname()[:2]), daemon=True).start()
     if workers == 1:
-        uvicorn.Server(uvicorn.Config(_tuned(create_app(model, token=token, max_body=max_body)), **options)).run(
-            [listener]
-        )
+        uvicorn.Server(uvicorn.Config(_tuned_app(model, settings), **_OPTIONS)).run([listener])
         return
     del model
-    listener.close()
     with TemporaryDirectory() as folder:
-        os.environ |= {METRICS_FOLDER: folder, _SETTINGS: json.dumps([loading, token, max_body])}
-        uvicorn.run(
-            f"{__name__}:worker_app",
-            factory=True,
-            host=host,
-            port=port,
-            workers=workers,
-            timeout_worker_healthcheck=60,
-            **options,
-        )
+        os.environ[METRICS_FOLDER] = folder
+        config = uvicorn.Config(partial(_worker_app, loading, settings), factory=True, workers=workers, **_OPTIONS)
+        supervisor = Multiprocess(config, [listener])
+        supervisor.run()
+    if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
+        raise TagwrightError("a worker could not start; try without --workers")
 
 
-def worker_app() -> FastAPI:
-    loading, token, max_body = json.loads(os.environ[_SETTINGS])
-    return _tuned(create_app(load(**loading), token=token, max_body=max_body))
+def _listening(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        message = f"cannot listen on {host} port {port} ({error.strerror}); choose another --host or --port"
+        raise TagwrightError(message) from None
 
 
-def _tuned(app: FastAPI) -> FastAPI:
+def _announce(host: str, address: str, port: int) -> None:
+    """Ask our own socket. The request waits there until a worker is ready, and fails if none ever is."""
+    with suppress(OSError, HTTPException), closing(HTTPConnection(_LOOPBACK_OF.get(address, address), port)) as own:
+        own.request("GET", "/health")
+        own.getresponse().read()
+        print(f"Serving at http://{f'[{host}]' if ':' in host else host}:{port}/", file=sys.stderr, flush=True)
+
+
+def _worker_app(loading: dict[str, Any], settings: Settings) -> FastAPI:
+    return _tuned_app(load(**loading), settings)
+
+
+def _tuned_app(model: Model[Any], settings: Settings) -> FastAPI:
     """For the slowest answers: a long document's thread yields sooner, and collections skip all that is loaded."""
+    app = create_app(model, **asdict(settings))
     sys.setswitchinterval(0.0005)
     gc.freeze()
     return app

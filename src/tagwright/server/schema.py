@@ -1,33 +1,47 @@
-"""Requests and answers, in the shape of Hugging Face's pipelines."""
+"""What requests and answers hold, under the names that Hugging Face's pipelines use."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from pydantic import BaseModel, ConfigDict, Field
-from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
-
-from tagwright.runtime.results import Explanation, Frame, Prediction, Span
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 MOST_INPUTS = 10_000
 
 
-class Pair(BaseModel):
+class Pair(Struct):
     text: str
     text_pair: str
 
 
-class Parameters(BaseModel):
-    """For classifiers."""
+class Parameters(Struct, forbid_unknown_fields=True):
+    top_k: Annotated[
+        Annotated[int, Meta(ge=1)] | UnsetType | None,
+        Meta(description="Classifiers: a list of so many labels; null for all."),
+    ] = UNSET
+    explain: Annotated[bool, Meta(description="Classifiers: add the n-grams that drove the decision.")] = False
+    function_to_apply: Annotated[str | None, Meta(description="Classifiers: only the model's own.")] = None
+    ignore_labels: Annotated[list[str] | None, Meta(description="Taggers: leave out spans with these labels.")] = None
+    aggregation_strategy: Annotated[
+        Literal["none", "simple", "first", "average", "max"] | None,
+        Meta(description="Taggers: every strategy gives whole spans, and none is refused."),
+    ] = None
+    stride: Annotated[int | None, Meta(description="Taggers: all of a text is read, with any stride.")] = None
+    offsets: Annotated[
+        Literal["code-points", "utf-16"], Meta(description="What start and end count. JavaScript counts in utf-16.")
+    ] = "code-points"
 
-    top_k: Annotated[int | None, Field(ge=1, description="If given, a list of so many labels; null for all.")] = 1
-    explain: Annotated[bool, Field(description="Add the n-grams that drove the decision.")] = False
 
+class Query(Struct):
+    inputs: Annotated[
+        str | Pair | Annotated[list[str | Pair], Meta(max_length=MOST_INPUTS)],
+        Meta(examples=["Ada Lovelace was born in London."]),
+    ]
+    parameters: Parameters = field(default_factory=Parameters)
 
-class Query(BaseModel):
-    model_config = ConfigDict(
-        strict=True, json_schema_extra={"examples": [{"inputs": "Ada Lovelace was born in London."}]}
-    )
-    inputs: str | Pair | Annotated[list[str | Pair], Field(max_length=MOST_INPUTS, fail_fast=True)]
-    parameters: Parameters = Parameters()
+    @property
+    def model_inputs(self) -> list[Any]:
+        """Texts or pairs, as a model takes them."""
+        given = self.inputs if isinstance(self.inputs, list) else [self.inputs]
+        return [item if isinstance(item, str) else (item.text, item.text_pair) for item in given]
 
 
 class Entity(TypedDict):
@@ -46,22 +60,5 @@ class Label(TypedDict):
     evidence: NotRequired[list[dict[str, Any]]]
 
 
-Answer = list[Entity] | list[list[Entity]] | list[Label] | list[list[Label]]
-
-
-def entity(item: Span | Frame) -> Entity:
-    if isinstance(item, Frame):
-        return {**entity(item.predicate), "arguments": list(map(entity, item.arguments))}
-    return {"entity_group": item.label, "score": item.score, "word": item.text, "start": item.start, "end": item.end}
-
-
-def labels(result: Prediction | Explanation, top_k: int | None, has_several: bool) -> list[Label]:
-    prediction = result.prediction if isinstance(result, Explanation) else result
-    scores = prediction.scores
-    first: Label = {"label": prediction.label, "score": prediction.score}
-    if has_several:
-        first["labels"] = [{"label": label, "score": scores[label]} for label in prediction.labels]
-    if isinstance(result, Explanation):
-        first["evidence"] = [item._asdict() for item in result.evidence]
-    others = [] if top_k == 1 else sorted(scores, key=lambda label: -scores[label])[1:top_k]
-    return [first, *(Label(label=label, score=scores[label]) for label in others)]
+def length_of(given: str | tuple[str, str]) -> int:
+    return len(given) if isinstance(given, str) else sum(map(len, given))
