@@ -1,10 +1,13 @@
 """How Numba compiles every kernel."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
+
+from tagwright.jit_cache import CheckedCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -14,10 +17,10 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {
 
 def kernel(function: Function) -> Function:
     """Compile on first call, without the GIL, and keep the machine code on disk."""
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # No cache folder is writable.
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # No cache folder is writable.
+        compiled._cache = CheckedCache(function)  # Where `cache=True` would put Numba's own.
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
