@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,9 @@ import numpy as np
 import safetensors.numpy
 
 from tagwright.corpus.files import LITTER, Source
-from tagwright.corpus.outputs import beside
 from tagwright.errors import TagwrightError
+from tagwright.runtime.finite import is_finite_array, is_finite_config, is_finite_graph
+from tagwright.runtime.swapping import current_folder, replace_folder
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
@@ -34,6 +34,14 @@ class SavedModel:
     graphs: dict[str, bytes]
     arrays: dict[str, dict[str, np.ndarray]]
 
+    def is_finite(self) -> bool:
+        arrays = (array for group in self.arrays.values() for array in group.values())
+        return (
+            is_finite_config(self.config)
+            and all(map(is_finite_array, arrays))
+            and all(map(is_finite_graph, self.graphs.values()))
+        )
+
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
@@ -44,47 +52,91 @@ def _config_digest(config: dict[str, Any]) -> str:
     return _digest(json.dumps(config, sort_keys=True).encode())
 
 
+def model_folder(folder: Source) -> Path:
+    """Where the model's files are: in the folder itself or, if it is a run's, in the one inside it."""
+    path = current_folder(Path(folder))
+    inner = current_folder(path / RUN_MODEL)
+    return inner if (inner / MANIFEST).is_file() and not (path / MANIFEST).exists() else path
+
+
 def read_model(folder: Source) -> SavedModel:
-    path = Path(folder)
-    if (path / RUN_MODEL / MANIFEST).is_file() and not (path / MANIFEST).exists():
-        path /= RUN_MODEL
+    """During a save this gets the old model or the new. Checksums reveal a mix, which is then read again."""
+    try:
+        while True:
+            path = model_folder(folder)
+            version = _version(path)
+            try:
+                return _read(path)
+            except TagwrightError:
+                if model_folder(folder) == path and _version(path) == version:
+                    raise
+    except OSError as error:
+        raise TagwrightError(f"cannot be read: {error.strerror}", error.filename or folder) from error
+
+
+def _version(path: Path) -> tuple[int, int] | None:
+    """Changes with every save."""
+    try:
+        status = (path / MANIFEST).stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
+def _read(path: Path) -> SavedModel:
+    config, digests = _read_manifest(path)
+    graphs, arrays = {}, {}
+    for file in (path / name for name in FILES if name in digests):
+        content = _content(file)
+        if _digest(content) != digests[file.name]:
+            raise _damaged(file)
+        if file.suffix == ".onnx":
+            graphs[file.stem] = content
+            continue
+        try:
+            arrays[file.stem] = safetensors.numpy.load(content)
+        except (safetensors.SafetensorError, KeyError, ValueError) as error:  # KeyError: a type that NumPy lacks.
+            raise _damaged(file) from error
+    return SavedModel(config, graphs, arrays)
+
+
+def _read_manifest(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
+    """The config, and the checksum of each file."""
     if not (path / MANIFEST).is_file():
         cause = f"it has no {MANIFEST}" if path.is_dir() else "there is no such folder"
-        raise TagwrightError(f"is not a model: {cause}; give the folder that `tagwright train` wrote", folder)
-
-    def damaged(name: str) -> TagwrightError:
-        return TagwrightError("is missing, cut short or edited; copy the model again, or train it anew", path / name)
-
+        raise TagwrightError(f"is not a model: {cause}; give the folder that `tagwright train` wrote", path)
+    content = _content(path / MANIFEST)
     try:
-        manifest = json.loads((path / MANIFEST).read_bytes())
+        manifest = json.loads(content)
         version = int(manifest["format_version"])
         if version == FORMAT_VERSION:
-            config, digests = manifest["config"], dict(manifest["sha256"])
+            config, digests = manifest["config"], {**manifest["sha256"]}
             names = config.get("files", _TAGGER_FILES)
             is_whole = _config_digest(config) == digests.pop("config") and sorted(digests) == sorted(names)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-        raise damaged(MANIFEST) from error
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise _damaged(path / MANIFEST) from error
     if version != FORMAT_VERSION:
         message = f"is in format {version}, and this release reads format {FORMAT_VERSION}; upgrade tagwright"
-        raise TagwrightError(message, folder)
+        raise TagwrightError(message, path)
     if not is_whole:
-        raise damaged(MANIFEST)
-    if unknown := sorted(set(names).difference(FILES)):
-        raise TagwrightError(f"has a part that this release does not know, {unknown[0]}; upgrade tagwright", folder)
-
-    def content(name: str) -> bytes:
-        try:
-            data = (path / name).read_bytes()
-        except OSError as error:
-            raise damaged(name) from error
-        if _digest(data) != digests[name]:
-            raise damaged(name)
-        return data
-
-    graphs = {name: content(file) for name in _GRAPHS if (file := f"{name}.onnx") in names}
-    stored = {name: file for name in _ARRAYS if (file := f"{name}.safetensors") in names}
+        raise _damaged(path / MANIFEST)
+    if unknown := sorted(set(digests).difference(FILES)):
+        raise TagwrightError(f"has a part that this release does not know, {unknown[0]}; upgrade tagwright", path)
     config.pop("files", None)
-    return SavedModel(config, graphs, {name: safetensors.numpy.load(content(file)) for name, file in stored.items()})
+    return config, digests
+
+
+def _content(file: Path) -> bytes:
+    if not file.is_file():  # A pipe or a device might never end.
+        raise _damaged(file)
+    try:
+        return file.read_bytes()
+    except FileNotFoundError as error:
+        raise _damaged(file) from error
+
+
+def _damaged(file: Path) -> TagwrightError:
+    return TagwrightError("is missing, cut short or edited; copy the model again, or train it anew", file)
 
 
 def check_replaceable(folder: Source) -> None:
@@ -93,7 +145,7 @@ def check_replaceable(folder: Source) -> None:
     if path.exists() and not path.is_dir():
         raise TagwrightError("is a file, and a model is a folder; choose another name", folder)
     names = {entry.name for entry in path.glob("*")}.difference(LITTER)
-    is_model = MANIFEST in names and b'"format_version"' in (path / MANIFEST).read_bytes()
+    is_model = (path / MANIFEST).is_file() and b'"format_version"' in (path / MANIFEST).read_bytes()
     if others := sorted(names.difference([MANIFEST, *FILES] if is_model else [])):
         raise TagwrightError(f"holds other files, such as {others[0]}; choose a new or empty folder", folder)
     if path.resolve() == Path.cwd() or os.path.ismount(path):
@@ -103,30 +155,21 @@ def check_replaceable(folder: Source) -> None:
 
 
 def write_model(model: SavedModel, folder: Source) -> None:
-    """Write beside the folder and then swap, so that a failure leaves whatever was there."""
+    """An earlier model there is replaced, but only by a whole one."""
     check_replaceable(folder)
-    path = Path(folder).resolve()
+    if not model.is_finite():
+        raise TagwrightError("is not written, because the model has NaN or infinite weights; train it anew", folder)
+    try:
+        replace_folder(Path(folder).resolve(), files_of(model))
+    except OSError as error:
+        raise TagwrightError(f"cannot be written: {error.strerror}", folder) from error
+
+
+def files_of(model: SavedModel) -> dict[str, bytes]:
+    """The content of each file in the model's folder."""
     files = {f"{name}.onnx": graph for name, graph in model.graphs.items()}
     files |= {f"{name}.safetensors": safetensors.numpy.save(arrays) for name, arrays in model.arrays.items()}
     config = model.config | {"files": list(files)}
     digests = {"config": _config_digest(config)} | {name: _digest(data) for name, data in files.items()}
     manifest = {"format_version": FORMAT_VERSION, "config": config, "sha256": digests}
-    files[MANIFEST] = json.dumps(manifest, indent=1).encode() + b"\n"
-    new, old = (beside(path, role) for role in ("partial", "previous"))
-    try:
-        new.mkdir(parents=True)
-        for name, data in files.items():
-            with (new / name).open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-        if path.exists():
-            path.rename(old)
-        new.rename(path)
-    except OSError as error:
-        raise TagwrightError(f"cannot be written: {error.strerror}", folder) from error
-    finally:
-        if old.exists() and not path.exists():
-            old.rename(path)
-        shutil.rmtree(new, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
+    return files | {MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}

@@ -11,6 +11,7 @@ from tagwright.errors import TagwrightError
 from tagwright.runtime.classifier import Classifier
 from tagwright.runtime.consistency import is_consistent
 from tagwright.runtime.folder import FILES, MANIFEST, SavedModel, read_model
+from tagwright.runtime.graph import GraphError
 from tagwright.runtime.model import Model
 from tagwright.runtime.roles import RoleLabeller
 from tagwright.runtime.tagger import Tagger
@@ -38,12 +39,15 @@ def load(
 
     `threads` work on `predict_many` and `tag`. What scores less than `min_score` is left out of every result.
     """
-    saved = find_model(model, revision)
+    saved = read_model(_folder_of(model, revision))
     try:
+        _check(saved, model)
         opened = open_model(saved, threads, min_score)
-    except TagwrightError:
+    except GraphError as error:
+        raise TagwrightError(_UNFIT, model) from error
+    except (TagwrightError, OSError, MemoryError):
         raise
-    except Exception as error:  # ONNX Runtime's errors share no base.
+    except Exception as error:  # A part that is missing or of the wrong kind can raise anything.
         raise TagwrightError(_UNFIT, model) from error
     if rules is None:
         return opened
@@ -52,21 +56,30 @@ def load(
     return opened.with_rules(rules)
 
 
-def find_model(model: Source | None, revision: str | None = None) -> SavedModel:
-    folder = BUILT_IN if model is None or (model == BUILT_IN_NAME and not Path(model).exists()) else model
-    if isinstance(folder, str) and folder.startswith(HUB_PREFIX):
-        folder = download_model(folder.removeprefix(HUB_PREFIX), [MANIFEST, *FILES], revision)
-    elif revision is not None:
-        raise TagwrightError(f"only a model on the Hub has revisions; name it like {HUB_PREFIX}org/name")
-    saved = read_model(folder)
-    if saved.config.get("task") not in list(_KINDS):
-        raise TagwrightError(
-            f"is for a task that this release lacks, {saved.config.get('task')}; upgrade tagwright", model
-        )
-    if not is_consistent(saved):
-        raise TagwrightError(_UNFIT, model)
-    return saved
+def find_model(model: Source | None) -> SavedModel:
+    """The parts of a model that is known to open."""
+    opened: Model[Any] = load(model)
+    return opened.saved
 
 
 def open_model(saved: SavedModel, threads: int = 1, min_score: float = 0) -> Model[Any]:
     return _KINDS[saved.config["task"]](saved, threads, min_score)
+
+
+def _folder_of(model: Source | None, revision: str | None) -> Source:
+    if isinstance(model, str) and model.startswith(HUB_PREFIX):
+        return download_model(model.removeprefix(HUB_PREFIX), [MANIFEST, *FILES], revision)
+    if revision is not None:
+        raise TagwrightError(f"only a model on the Hub has revisions; name it like {HUB_PREFIX}org/name")
+    if model is None or (model == BUILT_IN_NAME and not Path(model).exists()):
+        return BUILT_IN
+    return model
+
+
+def _check(saved: SavedModel, name: Source | None) -> None:
+    if (task := saved.config["task"]) not in _KINDS:
+        raise TagwrightError(f"is for a task that this release lacks, {task}; upgrade tagwright", name)
+    if not saved.is_finite():
+        raise TagwrightError("has NaN or infinite weights, so its answers would mean nothing; train it anew", name)
+    if not is_consistent(saved):
+        raise TagwrightError(_UNFIT, name)
