@@ -1,6 +1,11 @@
 import json
+import os
 import random
+import shutil
+from dataclasses import replace
+from pathlib import Path
 
+import huggingface_hub
 import pytest
 import torch
 from conftest import TEXT, run
@@ -11,10 +16,14 @@ from tagwright.chain.schemes import Chunk, Scheme
 from tagwright.chain.tagset import TagSet
 from tagwright.corpus.examples import Corpus, Mark, Sentence
 from tagwright.corpus.offsets import sentences_of
+from tagwright.runtime.folder import write_model
 from tagwright.text.tokeniser import Tokeniser
+from tagwright.training import distilling
 from tagwright.training.distilling import mixed
 from tagwright.training.supervision import supervision
 from tagwright.training.teachers import Committee, label_texts, load_teacher
+
+SAVED = Path(__file__).parent / "saved" / "format-1"
 
 
 class Scripted:
@@ -31,23 +40,28 @@ class Scripted:
             yield self.spans
 
 
-@pytest.fixture(scope="module")
-def hub_teacher(tmp_path_factory):
+PIECES = {"[PAD]": 0, "[UNK]": 0, "[CLS]": 0, "[SEP]": 0, "to": 0, "Hang": 1, "##zhou": 3, "Bay": 2, "##s": 1}
+
+
+def save_bert(folder, tags=("O", "B-LOC", "I-LOC", "B-PER"), *, pieces=PIECES, kind="Token", scale=100, lower=False):
     """A BERT with no layers and a fixed tag for each piece. `Hang` opens a LOC and `##zhou` claims to be a PER."""
     import transformers
 
-    tags = ["O", "B-LOC", "I-LOC", "B-PER"]
-    pieces = {"[PAD]": 0, "[UNK]": 0, "[CLS]": 0, "[SEP]": 0, "to": 0, "Hang": 1, "##zhou": 3, "Bay": 2, "##s": 1}
+    torch.manual_seed(0)
     sizes = {"hidden_size": 4, "num_hidden_layers": 0, "num_attention_heads": 1, "max_position_embeddings": 16}
     config = transformers.BertConfig(vocab_size=len(pieces), id2label=dict(enumerate(tags)), **sizes)
-    network = transformers.BertForTokenClassification(config)
-    network.bert.embeddings.word_embeddings.weight.data = 100 * torch.eye(4)[list(pieces.values())]
+    network = getattr(transformers, f"BertFor{kind}Classification")(config)
+    network.bert.embeddings.word_embeddings.weight.data = scale * torch.eye(4)[list(pieces.values())]
     network.classifier.weight.data = 5 * torch.eye(4)
-    folder = tmp_path_factory.mktemp("teacher")
     network.save_pretrained(folder)
     vocabulary = {piece: row for row, piece in enumerate(pieces)}
-    transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False, model_max_length=16).save_pretrained(folder)
-    return load_teacher([str(folder)])
+    transformers.BertTokenizer(vocab=vocabulary, do_lower_case=lower, model_max_length=16).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def hub_teacher(tmp_path_factory):
+    return load_teacher([save_bert(tmp_path_factory.mktemp("teacher"))])
 
 
 def test_a_word_takes_the_tag_of_its_first_piece(hub_teacher):
@@ -60,6 +74,110 @@ def test_a_word_takes_the_tag_of_its_first_piece(hub_teacher):
 def test_a_sentence_longer_than_the_teachers_window_is_not_cut_off(hub_teacher):
     (spans,) = hub_teacher.predict_many(["to Hangzhou Bays " * 100])
     assert [(span.text, span.label) for span in spans] == [("Hangzhou Bays", "LOC")] * 100
+
+
+@pytest.mark.parametrize(
+    ("tags", "texts", "expected"),
+    [
+        (["DET", "NOUN", "VERB", "O"], [], ["DET", "NOUN", "NOUN", "VERB"]),
+        (["O", "N", "V", "S"], [], ["O", "N", "N", "V"]),
+        (["O", "NC", "VM", "AQ"], ["Hang Bay Hang Bay to"], ["O", "NC", "NC", "VM"]),
+        (["O", "LOC", "S", "PER"], ["to to to Hang"], ["LOC", "S"]),
+    ],
+)
+def test_an_o_among_parts_of_speech_is_a_tag_like_any_other(tmp_path, tags, texts, expected):
+    (spans,) = load_teacher([save_bert(tmp_path, tags)], texts=texts).predict_many(["to Hang Hang Bay"])
+    assert [span.label for span in spans] == expected
+
+
+@pytest.mark.parametrize(
+    "change", [{"scale": 1}, {"lower": True}, {"tags": ("O", "B-GPE", "I-GPE", "B-PER")}], ids=lambda c: next(iter(c))
+)
+def test_a_changed_hugging_face_teacher_has_another_fingerprint(hub_teacher, tmp_path, change):
+    assert load_teacher([save_bert(tmp_path / "m")]).fingerprint == hub_teacher.fingerprint
+    assert load_teacher([save_bert(tmp_path / "m", **change)]).fingerprint != hub_teacher.fingerprint
+
+
+@pytest.mark.parametrize("others", [[], [str(SAVED / "ensemble")]], ids=["alone", "in a committee"])
+def test_a_teacher_with_new_rules_or_a_new_temperature_labels_again(tmp_path, others):
+    original = tagwright.load(SAVED / "ensemble")
+    warmer = replace(original.saved, config=original.saved.config | {"temperature": 3.0})
+    answers = []
+    for saved in [original.saved, original.with_rules({"Please": "DATE"}).saved, warmer, original.saved]:
+        write_model(saved, tmp_path / "m")
+        answers += label_texts(load_teacher([str(tmp_path / "m"), *others]), [TEXT], tmp_path / "labels.jsonl")
+    assert answers[1] != answers[0] == answers[3] != answers[2]
+    assert len((tmp_path / "labels.jsonl").read_text().splitlines()) == 3
+
+
+@pytest.mark.parametrize("name", ["classifier", "nbsvm", "pairs", "roles"])
+def test_only_a_tagger_can_teach(name):
+    with pytest.raises(TagwrightError, match=f"{name}: was trained on .*only a tagger can teach"):
+        load_teacher([str(SAVED / "tagger"), str(SAVED / name)])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"kind": "Sequence"}, "no trained tagging layer"), ({"scale": torch.nan}, "NaN")]
+)
+def test_a_hugging_face_classifier_or_nan_model_cannot_teach(tmp_path, options, message):
+    with pytest.raises(TagwrightError, match=message):
+        load_teacher([save_bert(tmp_path, **options)])
+
+
+@pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json"])
+def test_a_malformed_hugging_face_teacher_is_one_line(tmp_path, name):
+    folder = save_bert(tmp_path)
+    (tmp_path / name).write_text("[1]")
+    with pytest.raises(TagwrightError, match=r"^[^\n]*cannot be loaded as a teacher[^\n]*$"):
+        load_teacher([folder])
+
+
+def test_loading_a_teacher_leaves_the_callers_logging(tmp_path):
+    import transformers
+
+    transformers.logging.set_verbosity_warning()
+    load_teacher([save_bert(tmp_path)])
+    assert transformers.logging.get_verbosity() == transformers.logging.WARNING
+
+
+def test_a_tagwright_model_on_the_hub_can_teach(tmp_path, monkeypatch):
+    def download(repository, *, revision, allow_patterns):
+        assert (repository, revision) == ("org/name", "v1")
+        for path in (SAVED / "tagger").iterdir():
+            if path.name in allow_patterns:
+                shutil.copy(path, tmp_path)
+        return str(tmp_path)
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert list(load_teacher(["hf://org/name@v1"]).predict_many([TEXT])) == [
+        tagwright.load(SAVED / "tagger").predict(TEXT)
+    ]
+
+
+def test_words_that_a_part_of_speech_teacher_leaves_out_are_not_taught(write, tmp_path, monkeypatch):
+    teacher = Scripted([Span(2, 3, "O", 0.9, "b")], labels="NO")
+    teacher.scheme, taught = Scheme.PLAIN, []
+    monkeypatch.setattr(distilling, "load_teacher", lambda *_: teacher)
+    monkeypatch.setattr(distilling, "run", lambda _, corpus, *__: taught.extend(corpus.sentences()) or teacher)
+    tagwright.distill([write("a b c\na b c")], ["teacher"], tmp_path / "student")
+    assert [(sentence.chunks, sentence.unknown) for sentence in taught] == [([(1, 2, "O")], [0, 2])]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_labels_are_as_private_as_their_text(write, tmp_path):
+    text, path = write("a 1"), tmp_path / "labels.jsonl"
+    label_texts(Scripted([]), ["a 1"], path, sources=[text])
+    text.chmod(0o600)
+    label_texts(Scripted([]), ["a 1"], path, sources=[text])
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_two_runs_cannot_add_to_one_file_of_labels(tmp_path):
+    def start_another(_):
+        label_texts(Scripted([]), ["b"], tmp_path / "labels.jsonl")
+
+    with pytest.raises(TagwrightError, match="in use by another run; wait for it, or choose another --labels"):
+        label_texts(Scripted([]), ["a"], tmp_path / "labels.jsonl", start_another)
 
 
 def test_labelling_resumes_after_a_kill_and_never_takes_another_teachers_labels(tmp_path):

@@ -1,3 +1,4 @@
+import os
 import random
 
 import numpy as np
@@ -38,3 +39,17 @@ def test_too_little_text_leaves_no_file(write, tmp_path):
     with pytest.raises(tagwright.TagwrightError, match="give more text"):
         tagwright.pretrain([write("a b c")], tmp_path / "v.txt")
     assert [path.name for path in tmp_path.iterdir()] == ["data.txt"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_vectors_are_as_private_as_their_text(text, tmp_path):
+    text.chmod(0o600)
+    tagwright.pretrain([text], tmp_path / "v.txt", epochs=1)
+    assert (tmp_path / "v.txt").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_text_is_not_overwritten(text):
+    content = text.read_bytes()
+    with pytest.raises(tagwright.TagwrightError, match="both input and output"):
+        tagwright.pretrain([text], text)
+    assert text.read_bytes() == content

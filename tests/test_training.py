@@ -3,7 +3,8 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from conftest import ORDERS, TEXT
+from conftest import ORDERS, REVIEWS, TEXT
+from matplotlib.figure import Figure
 
 import tagwright
 from tagwright import TagwrightError
@@ -14,7 +15,7 @@ from tagwright.metrics.files import score_file
 from tagwright.text.tokens import MAX_SENTENCE
 from tagwright.training import run
 from tagwright.training.presets import preset_named
-from tagwright.training.reports import dated_run
+from tagwright.training.run_folders import dated_run
 from tagwright.training.settings import configured
 from tagwright.training.split import hold_out
 from tagwright.training.supervision import supervision
@@ -46,7 +47,8 @@ def test_a_run_leaves_reports_beside_the_model(model_folder, tagger):
         "training.png",
     ]
     assert "gold \\ predicted" in (reports / "log").read_text()
-    assert [line[:3] for line in (reports / "results.txt").read_text().splitlines()[:3]] == ["x :", "y*:", "y':"]
+    rows = (reports / "results.txt").read_text().split("\n\n")[1].splitlines()
+    assert [line[:3] for line in rows] == ["x :", "y*:", "y':"]
     assert score_file(reports / "predictions.conll", tagwright.Reading()).f1 == tagger.info["training"]["dev_score"]
 
 
@@ -102,6 +104,92 @@ def test_the_best_epoch_is_kept_when_training_goes_wrong(orders, monkeypatch, va
     assert tagger.evaluate(orders).f1 == tagger.info["training"]["dev_score"] > 0.8
 
 
+def test_weights_that_the_last_step_made_nan_are_not_kept(monkeypatch):
+    after_steps(monkeypatch, 0, diverge)
+    with pytest.raises(TagwrightError, match="diverged"):
+        tagwright.train([(["Lima"], ["B-CITY"])], preset="linear-crf", epochs=1)
+
+
+def test_a_tagger_that_learned_nothing_fails_and_leaves_the_earlier_model(model_folder, tagger, tmp_path, monkeypatch):
+    def always_outside(network):
+        for parameter in network.parameters():
+            parameter.data.fill_(0)
+        network.head.transitions.data[:, TagSet(tagger.labels).outside] = 1000
+
+    output = shutil.copytree(model_folder, tmp_path / "m")
+    after_steps(monkeypatch, 0, always_outside)
+    with pytest.raises(TagwrightError, match="learned nothing: its F1 on the dev data is 0; raise --epochs"):
+        tagwright.train(ORDERS, preset="linear-crf", epochs=1, output=output)
+    assert tagwright.load(output).fingerprint == tagger.fingerprint
+    assert [path.name for path in (tmp_path / "m.run").iterdir()] == ["log"]
+
+
+GOOD_AND_BAD = [("good food", "up"), ("bad food", "down"), ("so good", "up"), ("so bad", "down")]
+
+
+@pytest.mark.parametrize(
+    ("examples", "dev", "message"),
+    [
+        ([("same", "up"), ("same", "down"), ("same", "up")], None, "it always answers 'up'; pass --set balance=1"),
+        (GOOD_AND_BAD, [("good day", "down"), ("bad day", "up")], "0 there, and 100 on the training data"),
+    ],
+)
+def test_a_classifier_that_learned_nothing_leaves_no_model(tmp_path, examples, dev, message):
+    with pytest.raises(TagwrightError, match=f"learned nothing.*{message}"):
+        tagwright.train(examples, dev, preset="nbsvm", output=tmp_path / "m")
+    assert [path.name for path in tmp_path.iterdir()] == ["m.run"]
+
+
+def test_a_trial_in_memory_that_learned_nothing_is_only_a_warning(caplog):
+    model = tagwright.train([("same", "up"), ("same", "down"), ("same", "up")], preset="nbsvm")
+    assert model.labels == ["down", "up"]
+    assert "learned nothing" in caplog.text
+
+
+def test_one_answer_to_a_small_dev_set_is_only_a_warning(caplog):
+    model = tagwright.train(GOOD_AND_BAD, [("good day", "up"), ("good grief", "down")], preset="nbsvm")
+    assert model.predict("bad").label == "down"
+    assert "no more accurate than always answering" in caplog.text
+
+
+def test_a_fold_that_learned_nothing_counts_with_its_score():
+    examples = [("same", label) for label in ["up", "up", "up", "down"] * 2]
+    assert [fold.accuracy for fold in tagwright.cross_validate(examples, 2, preset="nbsvm")] == [0.75, 0.75]
+
+
+def test_dev_data_without_spans_is_set_aside(orders, caplog):
+    tagger = tagwright.train(orders, [(["Thank", "you"], ["O", "O"])], preset="linear-crf", epochs=3)
+    assert "dev data has no labels" in caplog.text
+    assert "dev_score" not in tagger.info["training"]
+    assert tagger.evaluate(orders).f1 > 0.8
+
+
+@pytest.mark.parametrize(
+    ("data", "dev", "name"), [(GOOD_AND_BAD, None, "training"), (REVIEWS, REVIEWS, "training"), (REVIEWS, None, "dev")]
+)
+def test_every_score_says_which_data_it_is_on(tmp_path, monkeypatch, data, dev, name):
+    titles = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: titles.append(figure.axes[-1].get_title()))
+    tagwright.train(data, dev, preset="nbsvm", output=tmp_path / "m")
+    log = (tmp_path / "m.run" / "log").read_text()
+    assert f"On the {name} data: macro F1" in log
+    assert f"Scores on the {name} data" in log
+    assert titles == [f"accuracy on the {name} data"]
+    assert (tmp_path / "m.run" / "results.txt").read_text().startswith("# This is training") == (name == "training")
+
+
+def test_dev_data_that_is_the_training_data_is_named_in_each_epoch_and_in_the_model(model_folder, tagger):
+    log = (model_folder.with_name("orders.run") / "log").read_text()
+    assert ", training F1" in log
+    assert "dev F1" not in log
+    assert tagger.info["training"]["dev_data"] == "the training data"
+
+
+def test_dev_data_that_shares_much_with_the_training_data_gets_a_warning(caplog):
+    tagwright.train(GOOD_AND_BAD, [*GOOD_AND_BAD[:3], ("bad day", "down")], preset="nbsvm")
+    assert "75% of the dev examples are in the training data too" in caplog.text
+
+
 def test_the_dev_split_keeps_documents_whole_and_every_label_in_training(orders):
     rare = [Document([Sentence(["x"], [Chunk(0, 1, f"RARE{index}")])]) for index in range(30)]
     corpus = Corpus([*orders.documents, *rare])
@@ -131,6 +219,7 @@ def test_a_chunk_across_the_sentence_limit_stays_legal():
         (ORDERS, {"epochs": 0}, "epochs must be"),
         (ORDERS, {"vectors": "absent.txt"}, "absent.txt: there is no such file"),
         (ORDERS, {"dev": [(["a"], ["NOUN"])]}, "only one of the training and dev data marks spans"),
+        (ORDERS, {"dev": [(["a"], ["B-TOWN"])], "preset": "linear-crf"}, r"labels \(TOWN\) are none of the training"),
         (ORDERS, {"preset": "kim"}, "no preset 'kim' for tagged words"),
         (ORDERS, {"task": "pair"}, "where labelled pairs of texts are needed"),
         (ORDERS, {"settings": {"state_widht": 3}}, "did you mean state_width"),

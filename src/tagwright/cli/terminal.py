@@ -6,20 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from tagwright.text.escaping import printable as printable
+from tagwright.text.escaping import printable_lines as printable_lines
+
 if TYPE_CHECKING:
     from tagwright.corpus.notes import Notes
     from tagwright.runtime.markup import Line, Piece
 
-_ESCAPES = {code: repr(chr(code))[1:-1] for code in [*range(0x20), *range(0x7F, 0xA0)] if chr(code) != "\t"}
 _COLOURS = (36, 33, 35, 32, 34, 31)
-
-
-def printable(text: str) -> str:
-    return text.translate(_ESCAPES)
-
-
-def printable_lines(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))
 
 
 def coloured(lines: Iterable["Line"]) -> str:

@@ -12,13 +12,17 @@ from tagwright.cli.options import DesignOptions, Encoding, ReadingOptions, Runni
 from tagwright.cli.terminal import showing_progress
 from tagwright.errors import TagwrightError
 
-Dev = Annotated[str | None, Option(metavar="FILE", help="Labelled data that picks the best epoch. Default: a tenth.")]
+Dev = Annotated[
+    list[str] | None, Option(metavar="FILE", help="Labelled data that picks the epoch. Repeatable. Default: a tenth.")
+]
 Output = Annotated[str | None, Option("--output", "-o", metavar="DIR", help="Default: results/<preset>/<timestamp>.")]
 Texts = Annotated[list[str], Argument(metavar="TEXT...", help="Raw text, one document a line.")]
 
 
 def train(
-    data: Annotated[str, Argument(metavar="TRAIN", help="Labelled words, spans, texts or pairs, in any known format.")],
+    data: Annotated[
+        list[str], Argument(metavar="DATA...", help="Labelled words, spans, texts or pairs, in any known format.")
+    ],
     dev: Dev = None,
     output: Output = None,
     start_from: Annotated[
@@ -31,27 +35,27 @@ def train(
     reading: ReadingOptions,
 ) -> None:
     """Train a model on labelled data."""
-    from tagwright.training import reports, run
+    from tagwright.training import run, run_folders
 
     options: dict[str, Any] = design | running | {"start_from": start_from, "reading": reading}
     if folds is not None:
         if dev:
             raise TagwrightError("give either --folds or --dev, not both")
         if output:
-            reports.RunFolders.at(output)
+            run_folders.RunFolders.at(output)
         with showing_progress() as progress:
-            scores = run.cross_validate(data, folds, on_progress=partial(progress, "Training"), **options)
+            scores = run.cross_validate(_corpus(data), folds, on_progress=partial(progress, "Training"), **options)
         name, values = scores[0].headline[0].lower(), [fold.headline[1] for fold in scores]
         print(json.dumps({name: fmean(values), "deviation": stdev(values), "folds": values}))
     if folds is None or output:
         with _place(output, design) as place, showing_progress() as progress:
-            run.train(data, dev, output=place, on_progress=partial(progress, "Training"), **options)
+            run.train(_corpus(data), _corpus(dev), output=place, on_progress=partial(progress, "Training"), **options)
 
 
 def distill(
     texts: Texts,
     teacher: Annotated[list[str], Option(metavar="MODEL", help="hf://org/model, or a model's folder. Repeatable.")],
-    gold: Annotated[str | None, Option(metavar="FILE", help="Labelled data to train on as well.")] = None,
+    gold: Annotated[list[str] | None, Option(metavar="FILE", help="Labelled data to train on too. Repeatable.")] = None,
     labels: Annotated[
         str | None, Option(metavar="FILE", help="Keeps the teacher's labels. Default: in the run.")
     ] = None,
@@ -63,11 +67,11 @@ def distill(
     reading: ReadingOptions,
 ) -> None:
     """Label raw text with a slow teacher, and train a fast student on it."""
-    from tagwright.training import distilling, reports
+    from tagwright.training import distilling, run_folders
 
-    kept_in = labels or (None if output else reports.RUNS / distilling.LABELS)
+    kept_in = labels or (None if output else run_folders.RUNS / distilling.LABELS)
     with _place(output, design) as place, showing_progress() as progress:
-        data: dict[str, Any] = {"gold": gold, "dev": dev, "labels": kept_in, "reading": reading}
+        data: dict[str, Any] = {"gold": _corpus(gold), "dev": _corpus(dev), "labels": kept_in, "reading": reading}
         result = distilling.distill(texts, teacher, place, on_progress=progress, **data, **design, **running)
     print(json.dumps({"agreement": result.agreement, "speed_up": result.speed_up}))
 
@@ -94,9 +98,13 @@ def pretrain(
         )
 
 
+def _corpus(paths: list[str] | None) -> Any:
+    return paths[0] if paths and len(paths) == 1 else paths or None
+
+
 def _place(output: str | None, design: dict[str, Any]) -> AbstractContextManager[Any]:
-    from tagwright.training import options, reports
+    from tagwright.training import options, run_folders
 
     if output:
         return nullcontext(output)
-    return reports.dated_run(options.Options(design["preset"], config=design["config"]).preset_for(None).name)
+    return run_folders.dated_run(options.Options(design["preset"], config=design["config"]).preset_for(None).name)

@@ -2,4 +2,4 @@
 
 from tagwright.errors import require_extra
 
-require_extra("train", "torch", "onnx", "onnxscript", "pydantic", "sklearn", "matplotlib")
+require_extra("train", "torch", "onnx", "onnxscript", "pydantic", "sklearn", "matplotlib", "filelock")

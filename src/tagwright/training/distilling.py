@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagwright.chain.schemes import Scheme
-from tagwright.corpus.data import Data, as_corpus
+from tagwright.corpus.data import Data, as_corpus, paths_of
 from tagwright.corpus.examples import Corpus, Mark, Sentence
 from tagwright.corpus.files import Source, read_lines
 from tagwright.corpus.offsets import sentences_of, tokenised
+from tagwright.corpus.outputs import check_distinct
 from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
 from tagwright.runtime.results import Span
@@ -21,8 +22,8 @@ from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.training.continuing import LEAST_SCORE, left_open
 from tagwright.training.options import Options, torch_settings
-from tagwright.training.reports import RunFolders, logging_to
 from tagwright.training.run import run
+from tagwright.training.run_folders import RunFolders, claiming, files_named_by
 from tagwright.training.split import hold_out
 from tagwright.training.teachers import Teacher, label_texts, load_teacher
 
@@ -59,22 +60,24 @@ def distill(
         raise TypeError("distill takes a list of files and a list of teachers, not a string")
     # Everything that can be refused is, before hours of labelling.
     training, folders, reading = Options(**options), RunFolders.at(output), reading or Reading()
+    path = Path(labels) if labels else folders.reports / LABELS
+    sources = [*texts, *paths_of(gold), *paths_of(dev)]
+    folders.check_inputs([*sources, *teachers, path], training)
+    check_distinct(path, [*sources, *teachers, *files_named_by(training)])
     gold_corpus, dev_corpus = (
         None if data is None else tokenised(as_corpus(data, reading, Task.TAG)) for data in (gold, dev)
     )
-    lines = [line for path in texts for line in read_lines(path, reading.encoding) if line.strip()]
+    # Each once, or a held-out line could be in the training data too.
+    lines = list(dict.fromkeys(line for text in texts for line in read_lines(text, reading.encoding) if line.strip()))
     if not lines:
         raise TagwrightError("there is no text to label", texts[0] if texts else None)
-    path = Path(labels) if labels else folders.reports / LABELS
-    if path.resolve().is_relative_to(folders.model.resolve()):
-        raise TagwrightError("is inside the model's folder, which must not hold your text; choose another place", path)
-    teacher = load_teacher(teachers, training.threads or 1)
+    teacher = load_teacher(teachers, training.threads or 1, lines)
     if any(c and c.plain != (teacher.scheme is Scheme.PLAIN) for c in (gold_corpus, dev_corpus)):
         raise TagwrightError("only one of the teacher and the labelled data marks spans; check --tag-column")
 
-    with logging_to(folders.reports):
+    with claiming(folders, sources) as destination:
         with torch_settings(training.seed, training.threads):
-            spans = label_texts(teacher, lines, path, partial(on_progress, "Labelling"))
+            spans = label_texts(teacher, lines, path, partial(on_progress, "Labelling"), texts)
         if not any(spans):
             raise TagwrightError("the teacher found nothing in this text, so there is nothing to learn")
         tokeniser = teacher.tokeniser
@@ -82,13 +85,16 @@ def distill(
             tokeniser = Tokeniser(
                 gold_corpus.conventions or Conventions.learn(s.words for s in gold_corpus.sentences())
             )
-        taught, held = hold_out(Corpus.of(teacher_documents(lines, spans, tokeniser), teacher.scheme), training.seed)
+        documents = teacher_documents(lines, spans, tokeniser)
+        if teacher.scheme is Scheme.PLAIN:
+            documents = [list(map(_with_gaps_unknown, document)) for document in documents]
+        taught, held = hold_out(Corpus.of(documents, teacher.scheme), training.seed)
         if gold_corpus and not dev_corpus:
             gold_corpus, dev_corpus = hold_out(gold_corpus, training.seed)
         corpus = mixed(taught, gold_corpus) if gold_corpus else taught
-        student: Any = run(training, corpus, dev_corpus or held, folders, partial(on_progress, "Training"))
+        student: Any = run(training, corpus, dev_corpus or held, destination, partial(on_progress, "Training"))
 
-        agreement = student.evaluate(held).spans(*teacher.labels).f1 if held else None
+        agreement = student.evaluate(held).spans(*teacher.labels).f1 if held and held.labels else None
         speed_up = _seconds(teacher, lines, _TIMED_CHARACTERS) / _seconds(student, lines, 100 * _TIMED_CHARACTERS)
         if agreement is not None:
             log.info("Agreement with the teacher on held-out text: F1 %.2f", 100 * agreement)
@@ -103,6 +109,13 @@ def teacher_documents(texts: Iterable[str], spans: Iterable[list[Span]], tokenis
         marks = [Mark(span.start, span.end, span.label, span.score >= LEAST_SCORE) for span in its_spans]
         documents.append(sentences_of(text, marks, tokeniser))
     return list(filter(None, documents))
+
+
+def _with_gaps_unknown(sentence: Sentence) -> Sentence:
+    """Plain tags have no O for the words on which teachers disagree. They would be taught as the first tag."""
+    tagged = {word for start, end, _ in sentence.chunks for word in range(start, end)}
+    gaps = set(range(len(sentence.words))) - tagged
+    return replace(sentence, unknown=sorted(gaps.union(sentence.unknown)))
 
 
 def mixed(taught: Corpus, gold: Corpus) -> Corpus:

@@ -1,11 +1,13 @@
 """How a run went, step by step, and the plot of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
+from tagwright.corpus.files import Source
 from tagwright.corpus.outputs import writing
 from tagwright.training.loop import Step
 
@@ -14,9 +16,14 @@ _MOST_POINTS = 400
 
 @dataclass
 class History:
+    is_held_out: bool  # Whether the scores are on data that training did not see.
     steps: list[tuple[float, float, float]] = field(default_factory=list)  # Epochs done, loss and gradient norm.
     dev_scores: dict[int, float] = field(default_factory=dict)
     _checked: int = 0
+
+    @property
+    def scored_on(self) -> str:
+        return "dev" if self.is_held_out else "training"
 
     def add(self, step: Step, epochs: int) -> None:
         self.steps.append((step.progress * epochs, step.loss, step.gradient_norm))
@@ -25,7 +32,7 @@ class History:
         recent, self._checked = self.steps[self._checked :], len(self.steps)
         return fmean(loss for _, loss, _ in recent)
 
-    def plot(self, path: Path, final: tuple[str, float]) -> None:
+    def plot(self, path: Path, final: tuple[str, float], sources: Sequence[Source]) -> None:
         """`final` is the finished model's score, which is all that there is to show if it took no steps."""
         from matplotlib.figure import Figure
 
@@ -39,11 +46,9 @@ class History:
         dev_axes.plot(list(self.dev_scores), [100 * score for score in self.dev_scores.values()], marker=".")
         dev_axes.axhline(100 * final[1], color="grey", linestyle=":", label=f"saved model: {100 * final[1]:.2f}")
         dev_axes.legend(loc="lower right")
-        scored = "Dev" if self.dev_scores or not self.steps else "Training"
-        for axes, title in zip(
-            figure.axes, ["Loss", "Gradient norm, before clipping", f"{scored} {final[0]}"], strict=True
-        ):
+        titles = ["Loss", "Gradient norm, before clipping", f"{final[0]} on the {self.scored_on} data"]
+        for axes, title in zip(figure.axes, titles, strict=True):
             axes.set(title=title, xlabel="epoch")
             axes.grid(alpha=0.3)
-        with writing(path) as file:
+        with writing(path, sources) as file:
             figure.savefig(file, format="png", dpi=100)

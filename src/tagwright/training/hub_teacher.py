@@ -1,13 +1,18 @@
 """A Hugging Face token-classification model that answers as a Tagger does."""
 
-import zlib
-from collections.abc import Iterable, Iterator
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice, pairwise
+from typing import Any
 
 import numpy as np
 import torch
+import transformers
 
-from tagwright.chain.schemes import Scheme, chunks_of, split_tag
+from tagwright.chain.schemes import OUTSIDE, Scheme, chunks_of, recognise, split_tag
+from tagwright.corpus.hub import HUB_PREFIX
 from tagwright.errors import TagwrightError
 from tagwright.runtime.results import Span
 from tagwright.text.tokeniser import Tokeniser
@@ -15,35 +20,50 @@ from tagwright.text.words import bounds_of
 
 _PIECES_PER_BATCH = 1024
 _LONGEST_WINDOW = 256
+_SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 50, 300
+# In the universal, the Penn and the Twitter sets of parts of speech.
+_NOUN_AND_VERB = [{"NOUN", "VERB"}, {"NN", "VB"}, {"N", "V"}]
 
 
 class HubTeacher:
     """Reads our tokens sentence by sentence. Each token takes the tag of its first word piece."""
 
-    def __init__(self, name: str) -> None:
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            self._pieces = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-            self._network, loading = transformers.AutoModelForTokenClassification.from_pretrained(
-                name, use_safetensors=True, dtype=torch.float32, output_loading_info=True
-            )
-        except (OSError, ValueError) as error:
-            raise TagwrightError(f"cannot load the teacher {name}: {str(error).splitlines()[0]}") from error
-        if loading["missing_keys"]:
-            raise TagwrightError(f"{name} has no trained tagging layer; choose a token-classification model")
-        self.tags = [tag for _, tag in sorted(self._network.config.id2label.items())]
-        has_chunks = "O" in self.tags or all(split_tag(tag)[0] for tag in self.tags)
-        self.scheme = Scheme.IOB2 if has_chunks else Scheme.PLAIN
-        labels = np.array([split_tag(tag)[1] if has_chunks else tag for tag in self.tags])
-        self.labels = sorted(set(labels.tolist()) - {"O"} if has_chunks else self.tags)
-        *_, last_weights = self._network.parameters()  # A name alone may stand for a retrained model.
-        self.fingerprint = f"{name}@{zlib.crc32(last_weights.detach().numpy().tobytes()):08x}"
-        self._same_label = (labels[:, None] == labels).astype(np.float32)
+    def __init__(self, name: str, texts: Sequence[str] = ()) -> None:
+        """`name` is a folder, or hf://org/name with or without @revision."""
+        self._pieces, self._network = _load(name)
         self._window = min(_LONGEST_WINDOW, self._pieces.model_max_length)
         self.tokeniser = Tokeniser()
+        self.tags = [tag for _, tag in sorted(self._network.config.id2label.items())]
+        self._spelling = self._recognise(texts)
+        self.scheme = Scheme.PLAIN if self._spelling is Scheme.PLAIN else Scheme.IOB2
+        labels = np.array([split_tag(tag)[1] if self._spelling is Scheme.IOB2 else tag for tag in self.tags])
+        self.labels = sorted(set(self.tags) if self.scheme is Scheme.PLAIN else set(labels.tolist()) - {OUTSIDE})
+        self._same_label = (labels[:, None] == labels).astype(np.float32)
+        self.fingerprint = self._fingerprint()
+
+    def _recognise(self, texts: Sequence[str]) -> Scheme:
+        """Whether its tags are like B-PER, like PER beside an O for no span, or one for each word."""
+        if recognise([[tag for tag in self.tags if tag != OUTSIDE]]) is not Scheme.PLAIN:
+            return Scheme.IOB2
+        if OUTSIDE not in self.tags or any(pair <= set(self.tags) for pair in _NOUN_AND_VERB):
+            return Scheme.PLAIN
+        # As in a file, an O that means "no span" is common, and any other is rare.
+        sample = [text[:_SAMPLE_CHARACTERS] for text in texts[:: 1 + len(texts) // _SAMPLE_TEXTS]]
+        sentences = [sentence for text in sample for sentence in self.tokeniser.sentences(text)]
+        tags = [self.tags[tag] for tag in self.probabilities(sentences).argmax(axis=1)]
+        return Scheme.PLAIN if recognise([tags]) is Scheme.PLAIN else Scheme.BARE
+
+    def _fingerprint(self) -> str:
+        """Of its content, because a name may come to stand for another model."""
+        config = self._network.config.to_diff_dict()
+        config.pop("transformers_version", None)
+        pieces = json.loads(self._pieces.backend_tokenizer.to_str())
+        pieces["truncation"] = pieces["padding"] = None  # Each call sets them.
+        facts = [config, pieces, self._window, self._spelling]
+        digest = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode())
+        for weights in self._network.state_dict().values():
+            digest.update(weights.contiguous().numpy().data)
+        return digest.hexdigest()[:16]
 
     def predict_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
         remaining = iter(texts)
@@ -61,7 +81,7 @@ class HubTeacher:
         for index, text in enumerate(texts):
             spans = []
             for start, end in pairwise(bounds[tokens.documents[index] : tokens.documents[index + 1] + 1]):
-                for first, last, label in chunks_of([self.tags[tag] for tag in best[start:end]], self.scheme):
+                for first, last, label in chunks_of([self.tags[tag] for tag in best[start:end]], self._spelling):
                     left = int(tokens.words.starts[start + first] - text_starts[index])
                     right = int(tokens.words.ends[start + last - 1] - text_starts[index])
                     score = float(confidence[start + first : start + last].min())
@@ -73,7 +93,8 @@ class HubTeacher:
         """[words, tags]. A long sentence is read in overlapping windows, and a word by the one it is deepest in."""
         offsets = bounds_of(list(map(len, sentences)))
         probabilities = np.zeros((offsets[-1], len(self.tags)), np.float32)
-        probabilities[:, self.tags.index("O") if "O" in self.tags else 0] = 1  # For words that have no pieces.
+        if OUTSIDE in self.tags:  # For words that have no pieces. It is too unsure to be taught as a part of speech.
+            probabilities[:, self.tags.index(OUTSIDE)] = 0.5
         if not sentences:
             return probabilities
         depths = np.full(offsets[-1], -1)
@@ -99,3 +120,50 @@ class HubTeacher:
                     if is_first and depth > depths[offset + word]:
                         depths[offset + word], probabilities[offset + word] = depth, rows[piece]
         return probabilities
+
+
+def _load(name: str) -> tuple[Any, Any]:
+    """The tokeniser and the network."""
+    source, revision = name, ""
+    if name.startswith(HUB_PREFIX):
+        source, _, revision = name.removeprefix(HUB_PREFIX).partition("@")
+    try:
+        with _quietly():
+            pieces = transformers.AutoTokenizer.from_pretrained(
+                source, revision=revision or None, add_prefix_space=True, trust_remote_code=False
+            )
+            network, loading = transformers.AutoModelForTokenClassification.from_pretrained(
+                source,
+                revision=revision or None,
+                use_safetensors=True,
+                trust_remote_code=False,
+                dtype=torch.float32,
+                output_loading_info=True,
+            )
+    except Exception as error:  # Errors in the config, the tokeniser and the weights share no base.
+        cause = (str(error).strip() or repr(error)).splitlines()[0]
+        remedy = "choose a token-classification model with safetensors weights"
+        raise TagwrightError(f"cannot be loaded as a teacher; {remedy} ({cause})", name) from error
+    # A classifier of texts has a last layer of the same name and shape, and would load without complaint.
+    is_classifier = any("SequenceClassification" in kind for kind in network.config.architectures or [])
+    if is_classifier or loading["missing_keys"]:
+        raise TagwrightError("has no trained tagging layer; choose a token-classification model", name)
+    if not pieces.is_fast:
+        raise TagwrightError("has a tokeniser that gives no offsets; choose a model with a tokenizer.json", name)
+    if not all(weights.isfinite().all() for weights in network.parameters()):
+        raise TagwrightError("has NaN or infinite weights; choose another teacher", name)
+    return pieces, network
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The caller's own settings come back afterwards."""
+    verbosity, shows_bars = transformers.logging.get_verbosity(), transformers.logging.is_progress_bar_enabled()
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+        if shows_bars:
+            transformers.logging.enable_progress_bar()

@@ -6,11 +6,15 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from tagwright.errors import TagwrightError
 from tagwright.training.presets import Preset
 
 
-class DivergedError(ArithmeticError):
-    """The loss or its gradient is no longer finite."""
+class DivergedError(TagwrightError):
+    """The loss, its gradient or a weight is no longer finite."""
+
+    def __init__(self, message: str = "the loss is no longer finite; try another --seed") -> None:
+        super().__init__(message)
 
 
 def clip_gradients(parameters: Sequence[Tensor], limit: float) -> float:

@@ -85,7 +85,8 @@ def pretrain(
         if not Path(path).is_file():
             raise TagwrightError("must be a file, because it is read several times", path)
     check_distinct(output, texts)
-    with writing(output) as file, torch_settings(seed, threads):  # Opened first, so that a bad name fails at once.
+    # Opened first, so that a bad name fails at once.
+    with writing(output, texts) as file, torch_settings(seed, threads):
         counts, total = _commonest(_blocks(texts, encoding), words, least_count)
         if len(counts) < 2:
             raise TagwrightError(f"fewer than two words occur {least_count} times; give more text")

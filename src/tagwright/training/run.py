@@ -1,14 +1,13 @@
 """Training, from data to a saved model."""
 
 import logging
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
-from tagwright.corpus.data import Data, as_corpus
+from tagwright.corpus.data import Data, as_corpus, paths_of
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.files import Source
 from tagwright.corpus.limits import check_trainable
@@ -18,21 +17,31 @@ from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
 from tagwright.metrics.report import report, summary
 from tagwright.metrics.scores import Scores
-from tagwright.runtime.folder import SavedModel, write_model
+from tagwright.runtime.folder import SavedModel
 from tagwright.runtime.loading import open_model
 from tagwright.runtime.model import Model
 from tagwright.text.conventions import Conventions
 from tagwright.training.history import History
+from tagwright.training.judging import LearnedNothingError, check_dev_labels, check_learned, is_held_out
 from tagwright.training.learner import Learner
 from tagwright.training.loop import Schedule, fit
 from tagwright.training.optimiser import DivergedError
 from tagwright.training.options import Options, torch_settings
-from tagwright.training.reports import PLOT, RESULTS, RunFolders, logging_to, write_predictions
+from tagwright.training.reports import PLOT, RESULTS, write_predictions
+from tagwright.training.run_folders import Destination, RunFolders, claiming
 from tagwright.training.split import folds_of, hold_out
 
 log = logging.getLogger(__name__)
 
 Progress = Callable[[float], None]
+
+
+class _Trained(NamedTuple):
+    model: Model[Any]
+    scored_model: Model[Any]  # The same, before it was fitted again on its dev data.
+    corpus: Corpus
+    dev: Corpus | None
+    history: History
 
 
 def train(
@@ -45,19 +54,23 @@ def train(
     on_progress: Progress | None = None,
     **options: Any,
 ) -> Any:
-    """Train on a file or on examples in memory, and return the Tagger, RoleLabeller or Classifier of the best epoch.
+    """Train on files or on examples in memory, and return the Tagger, RoleLabeller or Classifier of the best epoch.
 
     `options` are preset, vectors, epochs, seed, threads, device, config, settings, gazetteers and start_from.
     Nothing is written unless `output` names the model's folder. `on_progress` is told the share that is done.
+    A model that learned nothing is an error. With neither dev data nor an output, it is only a warning.
     """
     chosen = Options(**options, encoding=reading.encoding if reading else None)
     folders = None if output is None else RunFolders.at(output)
+    sources = [*paths_of(data), *paths_of(dev)]
+    if folders:
+        folders.check_inputs(sources, chosen)
     corpus = _read(data, reading, task, chosen)
     dev_corpus = None if dev is None else _read_dev(dev, reading, corpus)
-    with logging_to(folders.reports) if folders else nullcontext():
+    with claiming(folders, sources) if folders else nullcontext() as destination:
         for line in [*corpus.notes.summary(), *(dev_corpus.notes.summary() if dev_corpus else [])]:
             log.warning(line)
-        return run(chosen, corpus, dev_corpus, folders, on_progress)
+        return run(chosen, corpus, dev_corpus, destination, on_progress)
 
 
 def cross_validate(
@@ -80,43 +93,73 @@ def cross_validate(
             on_progress((len(scores) + share) / folds)
 
     for rest, fold in folds_of(corpus, folds, chosen.seed):
-        scores.append(run(chosen, rest, None, None, advance).evaluate(fold))
+        # A fold that learned nothing counts with the score that it gets.
+        scores.append(_train(chosen, rest, None, None, advance).model.evaluate(fold))
         log.info("Fold %d of %d: %s", len(scores), folds, summary(scores[-1]))
     return scores
 
 
 def run(
-    options: Options, corpus: Corpus, dev: Corpus | None, folders: RunFolders | None, on_progress: Progress | None
+    options: Options, corpus: Corpus, dev: Corpus | None, destination: Destination | None, on_progress: Progress | None
 ) -> Model[Any]:
     """On data that is read and checked. Without `dev`, some is held out."""
+    trained = _train(options, corpus, dev, destination, on_progress)
+    scores = trained.scored_model.evaluate(trained.dev or trained.corpus)
+    log.info("On the %s data: %s", trained.history.scored_on, summary(scores))
+    try:
+        check_learned(trained.model, scores, trained.corpus, is_held_out=trained.history.is_held_out)
+    except LearnedNothingError as error:
+        if destination:
+            destination.discard_checkpoint()
+            log.debug("No model is saved: %s", error)
+        if destination or trained.dev:
+            raise
+        log.warning("Beware: %s", error)  # A trial on a few examples in memory.
+    if destination:
+        _save(trained, scores, destination)
+    return trained.model
+
+
+def _train(
+    options: Options, corpus: Corpus, dev: Corpus | None, destination: Destination | None, on_progress: Progress | None
+) -> _Trained:
     everything = None if dev else corpus
     corpus, dev = (corpus, dev) if dev else hold_out(corpus, options.seed)
+    if dev and not dev.labels:
+        log.warning("The dev data has no labels, so it can neither choose an epoch nor measure the model.")
+        corpus, dev = everything or corpus, None
     _describe(corpus, dev)
-    history, best = History(), None
+    history = History(is_held_out=dev is not None and is_held_out(dev, corpus))
     with torch_settings(options.seed, options.threads):
         learner, dev = options.prepare(corpus, dev)
-        try:
-            for model in _improvements(learner, dev, options, history, on_progress):
-                if folders:
-                    write_model(model, folders.checkpoint)
-                best = model
-        except DivergedError:
-            if best and folders and folders.checkpoint != folders.model:
-                kept = f"the best model so far is in {folders.checkpoint}, and {folders.model} is as it was"
-                raise TagwrightError(f"the loss is no longer finite; {kept}") from None
-            log.warning("The loss is no longer finite, so training stops here.")
-        except KeyboardInterrupt:
-            if folders and best:
-                log.warning("Stopped. The best model so far is in %s", folders.checkpoint)
-            raise
-        if best is None:
-            raise TagwrightError("training diverged at once; try another --seed, or other vectors")
+        if dev:
+            check_dev_labels(dev, learner.labels)
+        best = _last_of(_improvements(learner, dev, options, history, on_progress), destination)
         # What is reported on dev must come from a model that has not seen it.
-        checked = learner.calibrated(best, dev) if dev else best
-        trained = open_model(learner.completed(checked, everything if dev else None))
-    if folders:
-        _finish(trained, open_model(checked), dev or corpus, history, folders)
-    return trained
+        calibrated = learner.calibrated(best, dev) if dev else best
+        completed = learner.completed(calibrated, everything if dev else None)
+    return _Trained(open_model(completed), open_model(calibrated), corpus, dev, history)
+
+
+def _last_of(improvements: Iterator[SavedModel], destination: Destination | None) -> SavedModel:
+    """Each is saved as it comes, so that the best so far outlives a mishap."""
+    best = None
+    try:
+        for best in improvements:
+            if destination and best.config["training"].get("dev_score") != 0:
+                destination.write_checkpoint(best)
+    except DivergedError:
+        if destination and destination.has_checkpoint and destination.has_earlier_model:
+            kept = f"the best model so far is in {destination.checkpoint}, and {destination.model} is as it was"
+            raise TagwrightError(f"the loss is no longer finite; {kept}") from None
+        log.warning("The loss is no longer finite, so training stops here.")
+    except KeyboardInterrupt:
+        if destination and destination.has_checkpoint:
+            log.warning("Stopped. The best model so far is in %s", destination.checkpoint)
+        raise
+    if best is None:
+        raise TagwrightError("training diverged at once; try another --seed, or other vectors")
+    return best
 
 
 def _read(data: Data, reading: Reading | None, task: Task | str | None, options: Options) -> Corpus:
@@ -151,6 +194,8 @@ def _improvements(
     """Each model that is no worse on dev than those before it. It is scored as users will run it."""
     preset, best_score = learner.preset, 0.0
     facts: dict[str, Any] = {"preset": preset.name, "seed": options.seed}
+    if dev and not history.is_held_out:
+        facts["dev_data"] = "the training data"
     if not learner.network:
         yield learner.snapshot(facts)
         return
@@ -163,28 +208,32 @@ def _improvements(
         if not step.wants_check:
             continue
         model = learner.snapshot(facts | {"words": len(learner.data), "epoch": step.epoch, "epochs": schedule.epochs})
+        if not model.is_finite():  # The loss would show it only at the next step, if there is one.
+            raise DivergedError
         line, score = f"Epoch {step.epoch}/{schedule.epochs}: loss {history.loss_since_check():.4f}", 0.0
         if dev:
             measure, score = open_model(model).evaluate(dev).headline
             model.config["training"]["dev_score"] = history.dev_scores[step.epoch] = score
-            line += f", dev {measure} {100 * score:.2f}"
+            line += f", {history.scored_on} {measure} {100 * score:.2f}"
         log.info(line)
         if score >= best_score - learner.tolerance:
             best_score = max(best_score, score)
             yield model
 
 
-def _finish(trained: Model[Any], checked: Model[Any], dev: Corpus, history: History, folders: RunFolders) -> None:
-    trained.save(folders.model)
-    if folders.checkpoint != folders.model:
-        shutil.rmtree(folders.checkpoint)
-    scores = checked.evaluate(dev)
-    log.debug("Scores on the examples in %s\n%s", RESULTS, report(scores))
-    write_predictions(checked, dev, folders.reports)
-    history.plot(folders.reports / PLOT, scores.headline)
-    epoch = trained.saved.config["training"].get("epoch")
-    which = f"the model of epoch {epoch}" if epoch else f"the model ({summary(scores)})"
-    log.info("Saved %s to %s, and its reports to %s", which, folders.model, folders.reports)
+def _save(trained: _Trained, scores: Scores, destination: Destination) -> None:
+    history, reports, sources = trained.history, destination.reports, destination.sources
+    destination.write_final(trained.model.saved)
+    try:
+        log.debug("Scores on the %s data, which is in %s\n%s", history.scored_on, RESULTS, report(scores))
+        examples = trained.dev or trained.corpus
+        write_predictions(trained.scored_model, examples, reports, sources, is_held_out=history.is_held_out)
+        history.plot(reports / PLOT, scores.headline, sources)
+    except TagwrightError as error:
+        raise TagwrightError(f"{error}; the model itself is saved in {destination.model}") from error
+    epoch = trained.model.saved.config["training"].get("epoch")
+    which = f"the model of epoch {epoch}" if epoch else "the model"
+    log.info("Saved %s to %s, and its reports to %s", which, destination.model, reports)
 
 
 def _describe(corpus: Corpus, dev: Corpus | None) -> None:
@@ -192,7 +241,7 @@ def _describe(corpus: Corpus, dev: Corpus | None) -> None:
     kind = f"{corpus.scheme} tags" if corpus.task is Task.TAG else corpus.task.data
     log.info("Training on %s (%s: %s)", corpus.sizes(), kind, names)
     if dev is None:
-        log.info("That is too little to hold any out, so the last epoch is kept. Pass --dev to measure the model.")
+        log.info("There is too little to hold out, so the last epoch is kept. Pass --dev to measure the model.")
         return
     log.info("Choosing the best epoch on dev data of %s", dev.sizes())
     if unseen := sorted(set(dev.labels) - set(corpus.labels)):

@@ -9,12 +9,18 @@ from pathlib import Path
 from typing import Protocol
 
 from tagwright.chain.schemes import Scheme
-from tagwright.corpus.hub import HUB_PREFIX
+from tagwright.corpus.files import Source
+from tagwright.corpus.hub import HUB_PREFIX, download_model
+from tagwright.corpus.outputs import file_mode
 from tagwright.errors import TagwrightError, require_extra
 from tagwright.runtime.batching import batched
+from tagwright.runtime.folder import MANIFEST
 from tagwright.runtime.loading import load
 from tagwright.runtime.results import Span, as_dicts
+from tagwright.runtime.tagger import Tagger
 from tagwright.text.tokeniser import Tokeniser
+from tagwright.training.journals import append
+from tagwright.training.locks import locked
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +36,7 @@ class Teacher(Protocol):
 
     @property
     def fingerprint(self) -> str:
-        """Tells its labels on disk from another teacher's."""
+        """Changes with anything that could change its labels, so that those on disk are never stale."""
 
     def predict_many(self, texts: Iterable[str]) -> Iterator[list[Span]]: ...
 
@@ -65,36 +71,60 @@ class Committee:
         return sorted(kept)
 
 
-def load_teacher(names: Sequence[str], threads: int = 1) -> Teacher:
-    """Each name is a Tagwright model, hf://org/name, or a folder that holds a Hugging Face model."""
-    members: list[Teacher] = []
-    for name in names:
-        if name.startswith(HUB_PREFIX) or (Path(name) / "config.json").is_file():
-            require_extra("distill", "transformers")
-            from tagwright.training.hub_teacher import HubTeacher
+def load_teacher(names: Sequence[str], threads: int = 1, texts: Sequence[str] = ()) -> Teacher:
+    """Each name is a folder or hf://org/name, and holds a Tagwright tagger or a Hugging Face model.
 
-            members.append(HubTeacher(name.removeprefix(HUB_PREFIX)))
-        else:
-            members.append(load(name, threads=threads))
+    `texts` are those to be labelled. They show what a Hugging Face model's tags mean, if their names do not.
+    """
+    members = [_load_member(str(name), threads, texts) for name in names]
     if not members:
         raise TagwrightError("name a teacher: hf://org/name, or a model's folder")
     return members[0] if len(members) == 1 else Committee(members)
 
 
+def _load_member(name: str, threads: int, texts: Sequence[str]) -> Teacher:
+    if _is_hugging_face_model(name):
+        require_extra("distill", "transformers")
+        from tagwright.training.hub_teacher import HubTeacher
+
+        return HubTeacher(name, texts)
+    model = load(name, threads=threads)
+    if not isinstance(model, Tagger):
+        raise TagwrightError(f"was trained on {model.task.data}, and only a tagger can teach; choose another", name)
+    return model
+
+
+def _is_hugging_face_model(name: str) -> bool:
+    if name.startswith(HUB_PREFIX):
+        folder = Path(download_model(name.removeprefix(HUB_PREFIX), [MANIFEST], None))
+        return not (folder / MANIFEST).is_file()
+    return (Path(name) / "config.json").is_file() and not (Path(name) / MANIFEST).is_file()
+
+
 def label_texts(
-    teacher: Teacher, texts: Sequence[str], path: Path, on_progress: Callable[[float], None] | None = None
+    teacher: Teacher,
+    texts: Sequence[str],
+    path: Path,
+    on_progress: Callable[[float], None] | None = None,
+    sources: Sequence[Source] = (),
 ) -> list[list[Span]]:
-    """Each text's spans. They are added to `path` as they come, and those that it has already are not made again."""
-    known = _read_labels(path, teacher.fingerprint)
-    missing = [text for text in dict.fromkeys(texts) if text not in known]
-    log.info("Labelling %s texts into %s (%s are there already)", f"{len(missing):,}", path, f"{len(known):,}")
-    total, done = sum(map(len, missing)), 0
-    with path.open("ab") as file:
+    """Each text's spans. They are added to `path` as they come, and those that it has already are not made again.
+
+    `sources` are the files that the texts came from.
+    """
+    if path.exists() and not path.is_file():
+        raise TagwrightError("is no file; name one for the teacher's labels", path)
+    fingerprint, mode = teacher.fingerprint, file_mode(sources)
+    with locked(path, "--labels"):
+        known = _read_labels(path, fingerprint) if path.exists() else {}
+        append("", path, mode)  # So that a bad place fails at once, and an older file becomes private too.
+        missing = [text for text in dict.fromkeys(texts) if text not in known]
+        log.info("Labelling %s texts into %s (%s are there already)", f"{len(missing):,}", path, f"{len(known):,}")
+        total, done = sum(map(len, missing)), 0
         for batch in batched(missing, len, _CHARACTERS_PER_WRITE):
             known.update(zip(batch, teacher.predict_many(batch), strict=True))
-            records = ({"text": text, "spans": as_dicts(known[text]), "teacher": teacher.fingerprint} for text in batch)
-            file.write("".join(json.dumps(record) + "\n" for record in records).encode())
-            file.flush()
+            records = ({"text": text, "spans": as_dicts(known[text]), "teacher": fingerprint} for text in batch)
+            append("".join(json.dumps(record) + "\n" for record in records), path, mode)
             done += sum(map(len, batch))
             if on_progress:
                 on_progress(done / max(1, total))
@@ -103,11 +133,10 @@ def label_texts(
 
 def _read_labels(path: Path, fingerprint: str) -> dict[str, list[Span]]:
     known = {}
-    with path.open("a+b") as file:
-        file.seek(0)
+    with path.open("r+b") as file:
         for number, line in enumerate(file, 1):
             is_ours = number > 1 or (line.startswith(b'{"text": '[: len(line)]) and not line.endswith(b"}"))
-            if is_ours and not line.endswith(b"\n"):  # Cut short by a kill.
+            if is_ours and not line.endswith(b"\n"):  # Cut short by a kill or a full disk.
                 file.truncate(file.tell() - len(line))
                 break
             try:

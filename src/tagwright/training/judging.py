@@ -1,0 +1,89 @@
+"""What a run's scores are worth: whether its dev data is really held out, and whether its model learned anything."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tagwright.corpus.examples import Corpus
+from tagwright.errors import TagwrightError
+from tagwright.metrics.scores import Scores, TextScores
+from tagwright.runtime.model import Model
+
+log = logging.getLogger(__name__)
+
+_USUAL_OVERLAP = 0.2  # Most corpora repeat some headings and short sentences.
+_SAMPLE_DOCUMENTS = 2000
+_FITTED = 0.5  # From this F1 on the training data, more epochs are not what is lacking.
+_MORE_TRAINING = "raise --epochs, add examples, or look at the data with `tagwright check`"
+
+
+class LearnedNothingError(TagwrightError):
+    """The trained model is of no use, and so is not saved."""
+
+
+def check_dev_labels(dev: Corpus, labels: Sequence[str]) -> None:
+    if set(dev.labels).isdisjoint(labels):
+        ours, theirs = ", ".join(labels), ", ".join(dev.labels)
+        raise TagwrightError(
+            f"the dev data's labels ({theirs:.100}) are none of the training data's ({ours:.100}), so every epoch "
+            "would score 0; spell them alike, or leave out --dev"
+        )
+
+
+def is_held_out(dev: Corpus, corpus: Corpus) -> bool:
+    """False if every dev example is a training example too. If many are, that is logged."""
+    examples = list(_examples(dev))
+    shared = set(examples).intersection(_examples(corpus))
+    count = sum(example in shared for example in examples)
+    if count == len(examples):
+        log.warning("Every dev example is in the training data too, so the scores are on training data.")
+    elif count > _USUAL_OVERLAP * len(examples):
+        share = 100 * count / len(examples)
+        log.warning("%.0f%% of the dev examples are in the training data too, so the dev scores are too high.", share)
+    return count < len(examples)
+
+
+def _examples(corpus: Corpus) -> Iterator[tuple[str, ...]]:
+    if corpus.task.labels_texts:
+        return (tuple(document.texts) for document in corpus.documents)
+    return (tuple(sentence.words) for sentence in corpus.sentences())
+
+
+def check_learned(model: Model[Any], scores: Scores, corpus: Corpus, *, is_held_out: bool) -> None:
+    """Refuse a model that gets nothing right in `scores`, or that gives one answer to all of `corpus` as well."""
+    if scores.spans().gold and not scores.spans().correct:
+        fit = _training_scores(model, corpus).f1
+        if is_held_out and fit >= _FITTED:
+            raise LearnedNothingError(
+                f"the model learned nothing that holds on dev: its F1 is 0 there, and {100 * fit:.0f} on the training "
+                "data; add training examples, or give --dev data that is larger and labelled in the same way"
+            )
+        data = "dev" if is_held_out else "training"
+        raise LearnedNothingError(f"the model learned nothing: its F1 on the {data} data is 0; {_MORE_TRAINING}")
+    if _is_constant(scores) and _is_constant(on_training := _training_scores(model, corpus)):
+        answer = "|".join(on_training.predicted)
+        remedy = _MORE_TRAINING
+        if corpus.task.labels_texts:
+            remedy = f"pass --set balance=1 if the other labels are rare, {remedy}"
+        raise LearnedNothingError(f"the model learned nothing: it always answers {answer!r:.100}; {remedy}")
+    if _is_no_better_than_guessing(scores):
+        log.warning("The model is no more accurate than always answering %r.", scores.gold.most_common(1)[0][0])
+
+
+def _training_scores(model: Model[Any], corpus: Corpus) -> Scores:
+    step = 1 + len(corpus.documents) // _SAMPLE_DOCUMENTS
+    return model.evaluate(replace(corpus, documents=corpus.documents[::step]))
+
+
+def _is_constant(scores: Scores) -> bool:
+    """Whether all texts, or all words, got the same answer though their gold labels differ."""
+    answers = scores.tag_pairs.total()
+    return scores.plain and scores.f1 < 1 and all(count == answers for count in scores.predicted.values())
+
+
+def _is_no_better_than_guessing(scores: Scores) -> bool:
+    has_several_labels = isinstance(scores, TextScores) and scores.has_several_labels
+    if not scores.plain or has_several_labels or len(scores.gold) < 2:
+        return False
+    return scores.spans().correct <= max(scores.gold.values())

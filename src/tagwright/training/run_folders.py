@@ -1,0 +1,132 @@
+"""Where a run writes. It never writes over its inputs, and no two runs write to one place."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from tagwright.corpus.data import paths_of
+from tagwright.corpus.files import LITTER, Source
+from tagwright.corpus.outputs import check_distinct, folder_mode
+from tagwright.errors import TagwrightError
+from tagwright.runtime.folder import MANIFEST, RUN_MODEL, SavedModel, check_replaceable, model_folder, write_model
+from tagwright.training.journals import LOG_TITLE, logging_to, restrict
+from tagwright.training.locks import locked
+from tagwright.training.options import NO_VECTORS, Options
+from tagwright.training.reports import LOG, REPORTS
+
+RUNS = Path("results")
+
+
+class RunFolders(NamedTuple):
+    model: Path
+    reports: Path
+
+    @classmethod
+    def at(cls, output: "Source | RunFolders") -> "RunFolders":
+        """The model in `output`, and the reports in `output.run`."""
+        if isinstance(output, RunFolders):
+            return output
+        model = Path(output)
+        check_replaceable(model)
+        reports = model.resolve().with_name(model.resolve().name + ".run")
+        reports = model.with_name(reports.name) if model.name == model.resolve().name else reports
+        if reports.exists() and not _holds_only_reports(reports):
+            raise TagwrightError(
+                "is where the run's reports go, but holds something else; choose another output", reports
+            )
+        return cls(model, reports)
+
+    def check_inputs(self, inputs: Sequence[Source], options: Options) -> None:
+        """Refuse a run that would change one of these files or folders, or one that the options name."""
+        inputs = [*inputs, *files_named_by(options)]
+        if isinstance(options.start_from, str | os.PathLike):
+            parent = model_folder(options.start_from)
+            if parent.resolve() != self.model.resolve():  # Going on from a model may replace it on purpose.
+                inputs.append(parent)
+        replaced = [self.model, self.reports / RUN_MODEL]
+        for output in [self.reports, *replaced, *(self.reports / name for name in REPORTS)]:
+            check_distinct(output, inputs)
+        for path in inputs:
+            for folder in replaced:
+                if Path(path).resolve().is_relative_to(folder.resolve()):
+                    raise TagwrightError(f"is inside {folder}, which the run replaces; choose another place", path)
+
+
+def files_named_by(options: Options) -> list[Source]:
+    vectors = [path for path in paths_of(options.vectors) if path != NO_VECTORS]  # type: ignore[arg-type]
+    return [*vectors, *paths_of(options.gazetteers), *paths_of(options.config)]
+
+
+def _holds_only_reports(folder: Path) -> bool:
+    if not folder.is_dir():
+        return False
+    names = {entry.name for entry in folder.iterdir()}.difference(LITTER)
+    log = (folder / LOG).read_bytes() if (folder / LOG).is_file() else None
+    if names == {LOG} and log == b"":  # As a full disk leaves it.
+        return True
+    return not names or (log is not None and log.startswith(LOG_TITLE.encode()))
+
+
+@contextmanager
+def dated_run(preset: str) -> Iterator[RunFolders]:
+    """results/<preset>/<timestamp>, with the model inside. It is made at once, and removed if it stays empty."""
+    stamp = datetime.now().astimezone().strftime("%Y%m%d_%H%M%S")
+    for attempt in count():
+        run = RUNS / preset / (f"{stamp}_{attempt}" if attempt else stamp)
+        with suppress(FileExistsError):
+            run.mkdir(parents=True)
+            break
+        run.parent.mkdir(parents=True, exist_ok=True)  # Raises if a file is in the way.
+    try:
+        yield RunFolders(run / RUN_MODEL, run)
+    finally:
+        with suppress(OSError):
+            os.removedirs(run)
+
+
+class Destination:
+    """Folders that one run has to itself. `sources` hold the text that its reports quote."""
+
+    def __init__(self, folders: RunFolders, sources: Sequence[Source]) -> None:
+        self.model, self.reports, self.sources = folders.model, folders.reports, sources
+        self.has_earlier_model = (self.model / MANIFEST).exists()
+        # Where the best model so far goes. An earlier model is replaced only at the end.
+        self.checkpoint = self.reports / RUN_MODEL if self.has_earlier_model else self.model
+        self.has_checkpoint = False
+        self._is_new_folder = not self.checkpoint.exists()
+
+    def write_checkpoint(self, model: SavedModel) -> None:
+        write_model(model, self.checkpoint)
+        self.has_checkpoint = True
+
+    def discard_checkpoint(self) -> None:
+        if not self.has_checkpoint:
+            return
+        for file in self.checkpoint.iterdir():
+            file.unlink()
+        if self._is_new_folder:  # One that the user made keeps its mode for the next run.
+            self.checkpoint.rmdir()
+
+    def write_final(self, model: SavedModel) -> None:
+        write_model(model, self.model)
+        if self.has_earlier_model:
+            shutil.rmtree(self.checkpoint, ignore_errors=True)
+
+
+@contextmanager
+def claiming(folders: RunFolders, sources: Sequence[Source]) -> Iterator[Destination]:
+    """Lock the folders and start the log. The reports' folder becomes as private as the model's."""
+    with locked(folders.model, "--output"):
+        mode = folder_mode([folders.model])
+        try:
+            folders.reports.mkdir(mode, parents=True, exist_ok=True)
+            restrict(folders.reports, mode)
+        except OSError as error:
+            raise TagwrightError(f"cannot be written: {error.strerror}", folders.reports) from error
+        with logging_to(folders.reports / LOG, sources):
+            yield Destination(folders, sources)
