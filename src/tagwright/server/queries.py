@@ -15,7 +15,9 @@ from tagwright.server.schema import MOST_INPUTS, Parameters, Query, length_of
 _DECODER = msgspec.json.Decoder(Query)
 _FOR_CLASSIFIERS = ("top_k", "explain", "function_to_apply")
 _FOR_TAGGERS = ("ignore_labels", "aggregation_strategy", "stride")
-_LONGEST_QUOTE = 100
+_LONGEST_FAULT = 100  # It may name an unknown parameter.
+_MOST_QUOTES = 50 * MOST_INPUTS
+_EXPECTED = f'send {{"inputs": ...}} with a text, or a list of up to {MOST_INPUTS:,} texts'
 
 
 def read_query(body: bytearray, model: Model[Any], max_text: int) -> Query:
@@ -34,15 +36,18 @@ def read_query(body: bytearray, model: Model[Any], max_text: int) -> Query:
 
 
 def _decoded(body: bytearray) -> Query:
+    # A list's length is checked only once it is built, and millions of short strings would take 300 MB.
+    if body.count(b'"') - body.count(b'\\"') > _MOST_QUOTES:
+        raise HTTPException(422, _EXPECTED)
     try:
         return _DECODER.decode(body)
     except msgspec.ValidationError as error:
         fault, _, place = str(error).rpartition(" - at `$.")
         if place.startswith("parameters"):
             known = ", ".join(Parameters.__struct_fields__)
-            detail = f"{place.removesuffix('`')}: {fault[:_LONGEST_QUOTE]}; the parameters are {known}"
+            detail = f"{place.removesuffix('`')}: {fault[:_LONGEST_FAULT]}; the parameters are {known}"
         else:
-            detail = f'send {{"inputs": ...}} with a text, or a list of up to {MOST_INPUTS:,} texts'
+            detail = _EXPECTED
         raise HTTPException(422, detail) from None
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise HTTPException(400, 'Invalid JSON; send UTF-8 like {"inputs": "some text"}') from None
