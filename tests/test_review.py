@@ -73,5 +73,5 @@ def test_every_kind_of_model_gets_a_page(classifier_folder, labeller, roles_file
 
 def test_calibration_error_of_a_worked_example():
     reliability = Reliability()
-    reliability.add([(0.75, True), (0.75, False), (1.0, True), (1.0, True)])
+    reliability.add([("A", 0.75, True), ("B", 0.75, False), ("A", 1.0, True), ("B", 1.0, True)])
     assert reliability.error == 0.5 * 0.25

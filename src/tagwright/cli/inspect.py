@@ -17,41 +17,92 @@ from tagwright.cli.options import (
 )
 from tagwright.cli.terminal import printable, printable_lines, show_notes
 from tagwright.corpus.reading import Reading, Task
+from tagwright.errors import TagwrightError
 
 if TYPE_CHECKING:
+    from tagwright.corpus.examples import Corpus
     from tagwright.metrics.scores import Scores
+    from tagwright.runtime.model import Model
 
 
 def evaluate(
     model: ModelArgument,
-    gold: Annotated[str, Argument(metavar="GOLD", help="Labelled data.")],
+    gold: Annotated[list[str], Argument(metavar="GOLD...", help="Labelled data. Several are scored as one.")],
     as_json: Json = False,
     html: Annotated[str | None, Option(metavar="FILE", help="Also write a page, with the errors in context.")] = None,
-    documents: Annotated[bool, Option("--documents/--sentences", help="Or give each sentence alone.")] = True,
+    labels: Annotated[list[str] | None, Option(metavar="A,B", help="Score only these labels.")] = None,
+    rename: Annotated[
+        list[str] | None, Option(metavar="GOLD=MODEL", help="Such as PERSON=PER,GPE=LOC, for a model with PER and LOC.")
+    ] = None,
+    documents: Annotated[bool | None, Option("--documents/--sentences", help="Or give each sentence alone.")] = None,
     threads: Threads = 1,
     *,
     loading: LoadingOptions,
     reading: ReadingOptions,
 ) -> None:
     """Score a model on labelled data."""
-    from tagwright.corpus.data import as_corpus
-    from tagwright.corpus.offsets import tokenised
+    from tagwright.corpus.files import source_named
     from tagwright.corpus.outputs import check_distinct, target_named, write_text
     from tagwright.review.mistakes import mistakes_of
     from tagwright.review.page import evaluation_page
-    from tagwright.runtime.loading import load
+    from tagwright.runtime.loading import BUILT_IN, load
 
-    check_distinct(html, [gold])
+    if as_json and html == "-":
+        raise TagwrightError("--json and --html - both want standard output; give --html a file")
+    paths = list(map(source_named, gold))
+    check_distinct(target_named(html) if html else None, [*paths, loading["rules"], model, BUILT_IN])
     opened = load(model, threads=threads, **loading)
-    corpus = as_corpus(gold, reading, opened.task)
+    if threads > 1 and opened.task is Task.SRL:
+        raise TagwrightError("--threads has no effect on scoring semantic roles; leave it out")
+    if documents is not None and not _reads_documents(opened):
+        option = "--documents" if documents else "--sentences"
+        raise TagwrightError(f"{option} is for taggers that read whole documents, and this model is none; leave it out")
+    corpus = opened.read_gold(paths if len(paths) > 1 else paths[0], reading)
     show_notes(corpus.notes)
-    if not documents and corpus.task is Task.TAG:
-        corpus = tokenised(corpus, opened.conventions).without_documents()
-    scores = opened.evaluate(corpus)
+    if rename:
+        corpus = opened.read_gold(corpus, rename=_new_names(rename, corpus.labels, opened.labels))
+    if documents is False:
+        corpus = _sentences_alone(corpus, opened)
+    chosen = _chosen_labels(labels, [*corpus.labels, *opened.labels]) if labels else None
+    scores = opened.evaluate(corpus, labels=chosen)
     if html:
-        write_text(evaluation_page(f"{model} on {gold}", scores, mistakes_of(opened, corpus)), target_named(html))
+        page = evaluation_page(f"{model} on {', '.join(gold)}", scores, mistakes_of(opened, corpus, chosen))
+        write_text(page, target_named(html), paths)
     if html != "-":
         _show(scores, as_json)
+
+
+def _reads_documents(model: "Model[Any]") -> bool:
+    return model.task is Task.TAG and bool(model.saved.config["architecture"]["reads_documents"])
+
+
+def _sentences_alone(corpus: "Corpus", model: "Model[Any]") -> "Corpus":
+    from tagwright.corpus.offsets import tokenised
+
+    corpus = tokenised(corpus, model.conventions)
+    if all(len(document.sentences) < 2 for document in corpus.documents):
+        raise TagwrightError("--sentences has no effect, because each gold sentence stands alone already; leave it out")
+    return corpus.without_documents()
+
+
+def _chosen_labels(values: list[str], known: list[str]) -> list[str]:
+    """A label that has a comma in it needs an option to itself."""
+    return [label.strip() for value in values for label in ([value] if value in known else value.split(","))]
+
+
+def _new_names(values: list[str], gold_labels: list[str], model_labels: list[str]) -> dict[str, str]:
+    """A pair with a comma or a second = in it needs an option to itself."""
+    names: dict[str, str] = {}
+    for value in values:
+        cuts = [[value[:at], value[at + 1 :]] for at, character in enumerate(value) if character == "="]
+        whole = [[gold, own] for gold, own in cuts if gold in gold_labels and own in model_labels]
+        for pair in whole[:1] or [part.split("=", 1) for part in value.split(",")]:
+            if len(pair) != 2:
+                raise TagwrightError(f"--rename takes GOLD=MODEL, such as PERSON=PER, not {value!r}")
+            gold, own = map(str.strip, pair)
+            if names.setdefault(gold, own) != own:
+                raise TagwrightError(f"--rename gives {gold!r} two names; keep one")
+    return names
 
 
 def score(

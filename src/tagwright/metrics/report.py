@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tagwright.metrics.labels import listed
 from tagwright.metrics.scores import RoleScores, Scores, TextScores
 
 _WIDEST_MATRIX = 20
@@ -36,14 +37,38 @@ def _confusion(scores: Scores, matrix: dict[str, Any]) -> list[str]:
 
 
 def summary(scores: Scores) -> str:
-    line = f"accuracy {100 * scores.accuracy:.2f} on {scores.tag_pairs.total():,}"
+    line = f"accuracy {100 * scores.accuracy:.2f} on {scores.total:,}"
     if isinstance(scores, TextScores):
-        micro = f"micro F1 {100 * scores.f1:.2f}, the likeliest label's " if scores.has_several_labels else ""
-        return f"macro F1 {100 * scores.macro_f1:.2f}, {micro}{line} texts"
+        whose = "the likeliest label's " if scores.has_several_labels else ""
+        return f"{_f1_of(scores)}, {whose}{line} texts"
     if isinstance(scores, RoleScores):
         return f"F1 {100 * scores.f1:.2f} with predicates given, and {100 * scores.predicates.f1:.2f} at finding them"
     mode = "strict" if scores.strict else "conlleval"
     return f"{line} tokens" if scores.plain else f"F1 {100 * scores.f1:.2f} ({mode} mode), {line} tokens"
+
+
+def conclusions(scores: Scores) -> list[str]:
+    """Which labels the two sides do not share, and the figures. The headline comes last."""
+    lines = []
+    if scores.unseen_labels:
+        lines.append(f"Counted as missed, because the model lacks these labels: {', '.join(scores.unseen_labels)}")
+    if scores.unseen_labels and scores.unmarked_labels:
+        lines.append("If the model has other names for them, give evaluate --rename GOLD=MODEL")
+    scope = f"the chosen labels ({listed(scores.chosen_labels)})" if scores.chosen_labels else "all labels"
+    has_f1 = isinstance(scores, TextScores) or not scores.plain
+    if has_f1 and scores.unmarked_labels and scores.gold:
+        lines.append(f"Counted as wrong, because the gold data lacks these labels: {listed(scores.unmarked_labels)}")
+        lines.append(f"On only the gold data's labels ({listed(scores.gold)}): {_f1_of(scores.on_gold_labels)}")
+    elif not scores.chosen_labels:
+        return [*lines, summary(scores)]
+    return [*lines, f"{summary(scores)}, on {scope}"]
+
+
+def _f1_of(scores: Scores) -> str:
+    if not isinstance(scores, TextScores):
+        return f"F1 {100 * scores.f1:.2f}"
+    macro = f"macro F1 {100 * scores.macro_f1:.2f}"
+    return f"{macro}, micro F1 {100 * scores.f1:.2f}" if scores.has_several_labels else macro
 
 
 def report(scores: Scores) -> str:
@@ -55,6 +80,4 @@ def report(scores: Scores) -> str:
     lines += [*_confusion(scores, detail["confusion"]), ""]
     if scores.calibration_error is not None:
         lines.append(f"Expected calibration error: {scores.calibration_error:.3f}")
-    if scores.unseen_labels:
-        lines.append(f"Counted as missed, because the model lacks these labels: {', '.join(scores.unseen_labels)}")
-    return "\n".join([*lines, summary(scores)])
+    return "\n".join([*lines, *conclusions(scores)])

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from tagwright.chain.schemes import OUTSIDE, Scheme, chunks_of, split_tag
 from tagwright.metrics.comparison import Comparison
 from tagwright.metrics.reliability import Reliability
 
 NO_LABEL = "(none)"
+OTHER_LABEL = "(other)"  # For a word or a text whose label is not among those that were chosen.
 
 
 class Counts(NamedTuple):
@@ -55,6 +56,7 @@ class Scores:
     tag_pairs: Counter[tuple[str, str]] = field(default_factory=Counter, repr=False)  # (gold, predicted)
     unseen_labels: Sequence[str] = ()  # Gold labels that the model does not have.
     reliability: Reliability = field(default_factory=Reliability, repr=False)
+    chosen_labels: Sequence[str] = ()  # If only these are counted.
 
     def add(self, gold_tags: Sequence[str], predicted_tags: Sequence[str], left_out: Collection[int] = ()) -> None:
         """Count one sentence, but for the words in `left_out`."""
@@ -74,6 +76,46 @@ class Scores:
         self.gold.update(mark.label for mark in sentence.lost)
         self.reliability.add(comparison.verdicts())
 
+    def only(self, labels: Collection[str]) -> Self:
+        """The scores of these labels alone. Spans with other labels count as O, in the gold data and in predictions.
+
+        With a tag for each word or a label for each text, accuracy is over those whose gold label is one of these.
+        """
+        kept = set(labels)
+
+        def tag_of(tag: str) -> str:
+            if self.plain:
+                return tag if tag in kept or tag == NO_LABEL else OTHER_LABEL
+            label = tag if self.scheme is Scheme.BARE else split_tag(tag)[1]
+            return tag if label in kept else OUTSIDE
+
+        def counted(counter: Counter[str]) -> Counter[str]:
+            return Counter({label: count for label, count in counter.items() if label in kept})
+
+        tag_pairs: Counter[tuple[str, str]] = Counter()
+        for (gold, predicted), count in self.tag_pairs.items():
+            tag_pairs[tag_of(gold), tag_of(predicted)] += count
+        return replace(
+            self,
+            correct=counted(self.correct),
+            predicted=counted(self.predicted),
+            gold=counted(self.gold),
+            tag_pairs=tag_pairs,
+            unseen_labels=[label for label in self.unseen_labels if label in kept],
+            reliability=self.reliability.only(kept),
+            chosen_labels=sorted(kept),
+        )
+
+    @property
+    def unmarked_labels(self) -> list[str]:
+        """Those that were predicted but are nowhere in the gold data, whose makers may not have looked for them."""
+        return sorted(self.predicted.keys() - self.gold.keys())
+
+    @property
+    def on_gold_labels(self) -> Self:
+        """The scores of only those labels that the gold data has."""
+        return self.only(self.gold)
+
     @property
     def calibration_error(self) -> float | None:
         """How far scores are from the share of answers that are right, on average. None if there were no scores."""
@@ -86,7 +128,7 @@ class Scores:
     @property
     def labels(self) -> list[str]:
         seen = {label for pair in self.confusion for label in pair if self.plain or label != OUTSIDE}
-        return sorted(seen.union(self.gold, self.predicted))
+        return sorted(seen.union(self.gold, self.predicted) - {OTHER_LABEL})
 
     @property
     def confusion(self) -> Counter[tuple[str, str]]:
@@ -120,9 +162,14 @@ class Scores:
         return self.spans().f1
 
     @property
+    def total(self) -> int:
+        """How many words or texts `accuracy` is over."""
+        return sum(count for (gold, _), count in self.tag_pairs.items() if gold != OTHER_LABEL)
+
+    @property
     def accuracy(self) -> float:
         same = sum(count for (gold, predicted), count in self.tag_pairs.items() if gold == predicted)
-        return same / max(1, self.tag_pairs.total())
+        return (same - self.tag_pairs[OTHER_LABEL, OTHER_LABEL]) / max(1, self.total)
 
     @property
     def headline(self) -> tuple[str, float]:
@@ -131,19 +178,31 @@ class Scores:
 
     def to_dict(self) -> dict[str, Any]:
         labels, confusion = self.labels, self.confusion
-        axis = labels if self.plain else [*labels, OUTSIDE]
         return {
             **({} if self.plain else {**self.spans().to_dict(), "mode": "strict" if self.strict else "conlleval"}),
             "accuracy": self.accuracy,
-            "words": self.tag_pairs.total(),
+            "words": self.total,
             "labels": {label: self.spans(label).to_dict() for label in labels},
             "tokens": {
                 **self.tokens().to_dict(),
                 "labels": {label: _counts_in(confusion, {label}).to_dict() for label in labels},
             },
+            **({} if self.plain else {"on_gold_labels": self.on_gold_labels.spans().to_dict()}),
+            **self._details(),
+        }
+
+    def _details(self) -> dict[str, Any]:
+        axis, confusion = self.labels, self.confusion
+        if not self.plain:
+            axis.append(OUTSIDE)
+        elif any(OTHER_LABEL in pair for pair in confusion):
+            axis.append(OTHER_LABEL)
+        return {
             "confusion": {"labels": axis, "rows": [[confusion[gold, found] for found in axis] for gold in axis]},
             "calibration_error": self.calibration_error,
             "unseen_labels": list(self.unseen_labels),
+            "unmarked_labels": self.unmarked_labels,
+            "chosen_labels": list(self.chosen_labels),
         }
 
 
@@ -181,14 +240,13 @@ class TextScores(Scores):
         return fmean([self.spans(label).f1 for label in self.labels if label != NO_LABEL] or [0])
 
     def to_dict(self) -> dict[str, Any]:
-        labels, pairs = self.labels, self.tag_pairs
+        labels, on_gold = self.labels, self.on_gold_labels
         return {
             "accuracy": self.accuracy,
             "macro_f1": self.macro_f1,
             **self.spans().to_dict(),
-            "texts": pairs.total(),
+            "texts": self.total,
             "labels": {label: self.spans(label).to_dict() for label in labels if label != NO_LABEL},
-            "confusion": {"labels": labels, "rows": [[pairs[gold, found] for found in labels] for gold in labels]},
-            "calibration_error": self.calibration_error,
-            "unseen_labels": list(self.unseen_labels),
+            "on_gold_labels": {"macro_f1": on_gold.macro_f1, **on_gold.spans().to_dict()},
+            **self._details(),
         }

@@ -1,11 +1,11 @@
 """Where a model and the gold data disagree, and which of the two is likelier to be wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwright.chain.schemes import OUTSIDE, Chunk
+from tagwright.chain.schemes import OUTSIDE, Chunk, Scheme
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.offsets import tokenised
 from tagwright.errors import TagwrightError
@@ -29,13 +29,18 @@ class Mistake(NamedTuple):
     score: float  # Of what was predicted, or 0 if nothing was.
 
 
-def mistakes_of(model: Model[Any], corpus: Corpus) -> Iterator[Mistake]:
+def mistakes_of(model: Model[Any], corpus: Corpus, labels: Collection[str] | None = None) -> Iterator[Mistake]:
+    """With `labels`, only the mistakes that count against one of them."""
     colours = {label: colour for colour, label in enumerate(dict.fromkeys([*model.labels, *corpus.labels]))}
     if isinstance(model, Classifier):
-        yield from (mistake for mistake, _ in _wrong_labels(model, corpus, colours))
+        yield from (mistake for mistake, _ in _wrong_labels(model, corpus, colours, labels))
         return
     for comparison in model.compare(corpus):  # type: ignore[attr-defined]
-        yield from (_mistake(comparison, gold, found, colours) for gold, found in comparison.disagreements())
+        if labels and comparison.scheme is not Scheme.PLAIN:
+            comparison = comparison.only(labels)
+        for gold, found in comparison.disagreements():
+            if not labels or any(chunk.label in labels for chunk in gold + found):
+                yield _mistake(comparison, gold, found, colours)
         for mark in comparison.sentence.lost:
             text, place = comparison.document.text or "", comparison.document.place
             gold = [
@@ -103,10 +108,12 @@ def _mistake(comparison: Comparison, gold: list[Chunk], found: list[Chunk], colo
     return Mistake(kind, place, line(gold), line(found), max((comparison.predicted[c] for c in found), default=0))
 
 
-def _wrong_labels(model: Classifier, corpus: Corpus, colours: dict[str, int]) -> Iterator[tuple[Mistake, float]]:
-    for document, prediction in model.compare(corpus):
+def _wrong_labels(
+    model: Classifier, corpus: Corpus, colours: dict[str, int], labels: Collection[str] | None = None
+) -> Iterator[tuple[Mistake, float]]:
+    for document, prediction in model.compare(corpus, labels):
         gold, found, scores = set(document.labels), set(prediction.labels), prediction.scores
-        if gold != found:
+        if any(not labels or label in labels for label in gold ^ found):
             text = " | ".join(document.texts)
             shown = Piece(" " + text[:_CONTEXT_CHARACTERS] + "..." * (len(text) > _CONTEXT_CHARACTERS))
             chips = [

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from tagwright.metrics.reliability import Reliability
-from tagwright.metrics.report import commonest_mistakes, label_rows, summary
+from tagwright.metrics.report import commonest_mistakes, conclusions, label_rows
 from tagwright.metrics.scores import Scores
 from tagwright.review.mistakes import KINDS, Mistake
 from tagwright.runtime.markup import as_html, page_opening
@@ -33,7 +33,9 @@ svg text { font-size: 12px; fill: #444 }
 
 def evaluation_page(title: str, scores: Scores, mistakes: Iterable[Mistake]) -> Iterator[str]:
     detail = scores.to_dict()
-    yield page_opening(title, _STYLE) + f"<h1>{escape(title)}</h1>\n<p>{escape(summary(scores))}</p>\n"
+    yield page_opening(title, _STYLE) + f"<h1>{escape(title)}</h1>\n"
+    *remarks, headline = map(escape, conclusions(scores))
+    yield f"<p><b>{headline}</b></p>\n" + "".join(f"<p>{remark}</p>\n" for remark in remarks)
     yield "<h2>By label</h2>\n" + _table(label_rows("label", detail if "f1" in detail else detail["tokens"]))
     yield "<h2>Confusion</h2>\n"
     labels, rows = detail["confusion"]["labels"], detail["confusion"]["rows"]

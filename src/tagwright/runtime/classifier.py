@@ -1,7 +1,8 @@
 """A trained classifier of texts, or of pairs of texts."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
 
@@ -67,10 +68,14 @@ class Classifier(Model[Prediction]):
         evidence = evidence_for(texts, tokens, contrast, self._blend, self._network, self._table, most)
         return Explanation(self._predictions(probabilities)[0], evidence, texts)
 
-    def compare(self, corpus: Corpus) -> Iterator[tuple[Document, Prediction]]:
+    def compare(self, corpus: Corpus, labels: Collection[str] | None = None) -> Iterator[tuple[Document, Prediction]]:
+        """If each label is decided by itself, then with `labels` it is as if neither side had any others."""
         documents = one_spelling(corpus.documents, Notes(), known=self.labels)
         inputs = (document.texts if self.is_pair else document.text for document in documents)
-        return zip(documents, self.predict_many(inputs), strict=True)
+        pairs = zip(documents, self.predict_many(inputs), strict=True)
+        if labels and self.has_several_labels:
+            return (self._among(labels, document, prediction) for document, prediction in pairs)
+        return pairs
 
     def record(self, text: Any, result: Prediction) -> dict[str, Any]:
         record = {"text": text[0], "text_pair": text[1]} if self.is_pair else {"text": text}
@@ -114,13 +119,21 @@ class Classifier(Model[Prediction]):
             raise TypeError("this model takes one string; for several, use predict_many")
         return text
 
-    def _score(self, corpus: Corpus) -> Scores:
+    def _among(self, labels: Collection[str], document: Document, found: Prediction) -> tuple[Document, Prediction]:
+        scores = {label: score for label, score in found.scores.items() if label in labels}
+        best, score = max(scores.items(), key=lambda item: item[1], default=(None, 0.0))
+        gold = [label for label in document.labels if label in labels]
+        return replace(document, labels=gold), Predictions(best if score >= self.min_score else None, score, scores)
+
+    def _score_only(self, corpus: Corpus, labels: Collection[str]) -> Scores:
+        return self._score(corpus, labels).only(labels)
+
+    def _score(self, corpus: Corpus, labels: Collection[str] | None = None) -> Scores:
         scores = TextScores(has_several_labels=self.has_several_labels or corpus.has_several_labels)
-        for document, prediction in self.compare(corpus):
+        for document, prediction in self.compare(corpus, labels):
             scores.add_text(document.labels, prediction.labels, prediction.label)
-            scores.reliability.add(
-                [(prediction.score, prediction.label in document.labels)] if prediction.label else []
-            )
+            if prediction.label:
+                scores.reliability.add([(prediction.label, prediction.score, prediction.label in document.labels)])
         scores.unseen_labels = sorted(scores.gold.keys() - set(self.labels))
         return scores
 

@@ -14,6 +14,8 @@ from tagwright.text.tokens import Tokens
 # [n, 2] runs of words, and [n] weights.
 Weighed = tuple[np.ndarray, np.ndarray]
 
+_WEIGHTS_AT_ONCE = 1_000_000
+
 
 def evidence_for(
     texts: Sequence[str],
@@ -46,7 +48,10 @@ def evidence_for(
 def _of_table(table: NgramTable, tokens: Tokens, contrast: np.ndarray) -> Weighed:
     entries, _ = table.entries(tokens.words.plain_folded_keys(), tokens.texts)
     runs = ngram_spans(len(tokens.words.starts), table.longest)
-    return runs[entries != MISSING], table.weights[entries[entries != MISSING]] @ contrast
+    known = entries[entries != MISSING]
+    # A row has a weight for each label, so only some are gathered at a time.
+    groups = np.array_split(known, 1 + len(known) * len(contrast) // _WEIGHTS_AT_ONCE)
+    return runs[entries != MISSING], np.concatenate([table.weights[group] @ contrast for group in groups])
 
 
 def _of_network(network: TextNetwork, tokens: Tokens, contrast: np.ndarray) -> list[Weighed]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import chain
 from typing import Any, Generic, Self
@@ -14,6 +14,7 @@ from tagwright.corpus.examples import Corpus
 from tagwright.corpus.files import Source
 from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
+from tagwright.metrics.labels import check_chosen, renamed
 from tagwright.metrics.scores import Scores
 from tagwright.runtime.batching import Result, batched, map_in_order
 from tagwright.runtime.folder import FORMAT_VERSION, SavedModel, write_model
@@ -77,9 +78,30 @@ class Model(Generic[Result]):
         """The JSON form of a result."""
         raise NotImplementedError
 
-    def evaluate(self, gold: Data, reading: Reading | None = None) -> Scores:
-        """Score against a labelled file, or against examples in memory."""
-        return self._score(as_corpus(gold, reading, self.task))
+    def evaluate(
+        self,
+        gold: Data,
+        reading: Reading | None = None,
+        *,
+        labels: Collection[str] | None = None,
+        rename: Mapping[str, str] | None = None,
+    ) -> Scores:
+        """Score against labelled files, or against examples in memory.
+
+        `rename={"PERSON": "PER"}` reads the gold data's PERSON as the model's PER. Then only `labels` count, if given.
+        """
+        corpus = self.read_gold(gold, reading, rename)
+        if labels is None:
+            return self._score(corpus)
+        check_chosen(labels, corpus, self.labels)
+        return self._score_only(corpus, labels)
+
+    def read_gold(self, gold: Data, reading: Reading | None = None, rename: Mapping[str, str] | None = None) -> Corpus:
+        """The data as `evaluate` scores it."""
+        if reading and reading.task not in (None, self.task):
+            raise TagwrightError(f"--task is {reading.task}, but the model's task is {self.task}; leave it out")
+        corpus = as_corpus(gold, reading, self.task)
+        return renamed(corpus, rename, self.labels) if rename else corpus
 
     def save(self, folder: Source) -> None:
         """Write the model's own files, and nothing of its training run. An earlier model there is replaced."""
@@ -111,6 +133,9 @@ class Model(Generic[Result]):
 
     def _score(self, corpus: Corpus) -> Scores:
         raise NotImplementedError
+
+    def _score_only(self, corpus: Corpus, labels: Collection[str]) -> Scores:
+        return self._score(corpus).only(labels)
 
 
 def checked_text(text: object) -> str:
