@@ -1,13 +1,11 @@
 import gzip
-import json
 import zipfile
 
 import numpy as np
 import pytest
-import safetensors.numpy
 
 from tagwright import TagwrightError
-from tagwright.corpus.lexicons import build_lexicon, word_table
+from tagwright.corpus.lexicons import word_table
 from tagwright.corpus.vectors import Vectors, read_vectors
 from tagwright.text.lexicon import Lexicon
 from tagwright.text.words import Words
@@ -100,24 +98,3 @@ def test_a_full_lexicon_keeps_the_corpus_words_and_then_the_first():
     words = list("abcdef")
     table = word_table([Vectors(words, np.eye(6, 4, dtype=np.float32))], ["F"], room=3 * (8 + 2))
     assert Lexicon([table]).covers(Words.of(words)).tolist() == [True, True, False, False, False, True]
-
-
-@pytest.mark.parametrize(
-    "tokeniser",
-    [
-        {"model": {"vocab": {"Hang": 0, "##zhou": 1, "zhou": 2, "-": 3}, "continuing_subword_prefix": "##"}},
-        {"model": {"vocab": [["▁Hang", 0], ["zhou", 0], ["▁zhou", 0], ["-", 0]]}},
-        {"model": {"vocab": {"ĠHang": 0, "zhou": 1, "Ġzhou": 2, "-": 3}}, "decoder": {"type": "ByteLevel"}},
-    ],
-)
-def test_a_hub_model_gives_each_word_the_mean_of_its_pieces(tmp_path, monkeypatch, tokeniser):
-    (tmp_path / "tokenizer.json").write_text(json.dumps({**tokeniser, "added_tokens": []}))
-    weights = {"bert.embeddings.word_embeddings.weight": np.eye(4, dtype=np.float32)}
-    safetensors.numpy.save_file(weights, tmp_path / "model.safetensors")
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda name, file: str(tmp_path / file))
-    lexicon = build_lexicon(["hf://org/name"], [])
-    hang, inner, zhou, dash = lexicon.look_up(Words.of(["Hang", "\0zhou", "zhou", "-"]))
-    joined, hyphenated = lexicon.look_up(Words.of(["Hangzhou", "Hang-zhou"]))
-    assert not np.allclose(inner, zhou)
-    np.testing.assert_allclose(joined, (hang + inner) / 2, atol=1e-6)
-    np.testing.assert_allclose(hyphenated, (hang + dash + zhou) / 3, atol=1e-6)

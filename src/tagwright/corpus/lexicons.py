@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from tagwright.corpus.files import Source
-from tagwright.corpus.hub import HUB_PREFIX, read_piece_vectors
+from tagwright.corpus.hub import HUB_PREFIX, PieceVectors, read_piece_vectors
 from tagwright.corpus.vectors import Vectors, read_vectors
 from tagwright.text.keys import MISSING, KeyIndex
-from tagwright.text.lexicon import MIDDLE_CODE, Lexicon, PieceTable, UncasedPieceTable, VectorTable, WordTable
+from tagwright.text.lexicon import MIDDLE_CODE, Lexicon, TokenizerTable, VectorTable, WordTable
 from tagwright.text.words import Words
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,8 @@ def build_lexicon(sources: Sequence[Source], corpus_words: Collection[str]) -> L
     names = [str(source) for source in sources]
     hub_names = [name.removeprefix(HUB_PREFIX) for name in names if name.startswith(HUB_PREFIX)]
     tables: list[VectorTable] = [piece_table(read_piece_vectors(name)) for name in hub_names]
-    room = max(LEXICON_BYTES // 3, LEXICON_BYTES - sum(t.codes.nbytes + t.index.keys.nbytes for t in tables))
+    taken = sum(array.nbytes for table in tables for array in table.to_arrays().values())
+    room = max(LEXICON_BYTES // 3, LEXICON_BYTES - taken)
     wanted = {*corpus_words, *map(str.lower, corpus_words)}
     files = []
     for name in names:
@@ -42,12 +43,12 @@ def build_lexicon(sources: Sequence[Source], corpus_words: Collection[str]) -> L
     return Lexicon([word_table(files, list(corpus_words), room), *tables] if files else tables)
 
 
-def piece_table(pieces: Vectors, width: int = PIECE_WIDTH) -> PieceTable:
-    is_cased = 100 * sum(piece != piece.lower() for piece in pieces.words) > len(pieces.words)
-    rows = np.arange(len(pieces.words))
-    width = min(width, 2 * (LEXICON_BYTES * 2 // 3 // len(rows) - _KEY_BYTES))
-    codes, steps = _compress([pieces.values], [rows], width)
-    return (PieceTable if is_cased else UncasedPieceTable)(Words.of(pieces.words).plain().keys(), codes, steps)
+def piece_table(pieces: PieceVectors, width: int = PIECE_WIDTH) -> TokenizerTable:
+    keys = Words.of(pieces.vectors.words).keys()
+    bytes_a_piece = LEXICON_BYTES * 2 // 3 // len(keys)
+    width = min(width, 2 * (bytes_a_piece - _KEY_BYTES - pieces.scores.itemsize))
+    codes, steps = _compress([pieces.vectors.values], [np.arange(len(keys))], width)
+    return TokenizerTable(keys, codes, steps, pieces.scores, pieces.cutting.to_array())
 
 
 def word_table(files: Sequence[Vectors], first_words: Sequence[str], room: int, width: int = WORD_WIDTH) -> WordTable:

@@ -8,10 +8,9 @@ import numpy as np
 from tagwright.jit import inlined, kernel, prefetch
 from tagwright.text.characters import FOLDED, KINDS, MARK
 from tagwright.text.keys import MISSING, SEED, KeyIndex, extend, probe
+from tagwright.text.pieces import CONTINUES, Cutting, PieceCutter
 from tagwright.text.words import Words
 
-# Marks the key of a piece that continues a word, as "##" does in BERT's vocabulary.
-CONTINUES = "\0"
 MIDDLE_CODE = 7.5
 _LONGEST_PIECE = 24
 _MOST_PIECES = 12
@@ -36,6 +35,10 @@ class VectorTable:
         """Each word's own entry, or `MISSING`."""
         return self.index.find_either(words.keys(), words.folded_keys())
 
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """The arguments that make this table again."""
+        return {"keys": self.index.keys, "codes": self.codes, "steps": self.steps}
+
 
 class WordTable(VectorTable):
     """A word has the vector of its own spelling or else that of its lower case."""
@@ -46,8 +49,40 @@ class WordTable(VectorTable):
         return _mean_vectors(self.rows(words)[:, None], self.codes, self.steps)
 
 
+class TokenizerTable(VectorTable):
+    """A word has the mean vector of the pieces that a Hub model's tokenizer cuts it into."""
+
+    kind = "tokenizer_pieces"
+
+    def __init__(
+        self, keys: np.ndarray, codes: np.ndarray, steps: np.ndarray, scores: np.ndarray, cutting: np.ndarray
+    ) -> None:
+        super().__init__(keys, codes, steps)
+        if scores.shape != keys.shape or scores.dtype != np.float32 or np.isnan(scores).any():
+            raise ValueError("the scores do not fit the pieces")
+        self._scores, self._cutting = scores, cutting
+        self.cut = PieceCutter(Cutting.from_array(cutting), self.index, scores)
+
+    def look_up(self, words: Words) -> np.ndarray:
+        rows, bounds = self.cut(words)
+        counts = np.diff(bounds)
+        by_word = np.full((len(counts), counts.max(initial=1)), MISSING, np.int64)
+        by_word[np.arange(by_word.shape[1]) < counts[:, None]] = rows
+        return _mean_vectors(by_word, self.codes, self.steps)
+
+    def rows(self, words: Words) -> np.ndarray:
+        rows, bounds = self.cut(words)
+        is_one_piece = np.diff(bounds) == 1
+        own = np.full(len(is_one_piece), MISSING, np.int64)
+        own[is_one_piece] = rows[bounds[:-1][is_one_piece]]
+        return own
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return super().to_arrays() | {"scores": self._scores, "cutting": self._cutting}
+
+
 class PieceTable(VectorTable):
-    """A word has the mean vector of its pieces, longest match first."""
+    """A word has the mean vector of its pieces, longest match first. Only saved models have such a table."""
 
     kind = "pieces"
     _is_cased = True
@@ -62,7 +97,7 @@ class UncasedPieceTable(PieceTable):
     _is_cased = False
 
 
-_TABLES = {table.kind: table for table in (WordTable, PieceTable, UncasedPieceTable)}
+_TABLES = {table.kind: table for table in (WordTable, TokenizerTable, PieceTable, UncasedPieceTable)}
 
 
 class Lexicon:
@@ -87,18 +122,16 @@ class Lexicon:
         return {
             f"{position}.{table.kind}.{name}": array
             for position, table in enumerate(self.tables)
-            for name, array in [("keys", table.index.keys), ("codes", table.codes), ("steps", table.steps)]
+            for name, array in table.to_arrays().items()
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Lexicon":
-        tables = sorted({(int(position), kind) for position, kind, _ in (name.split(".") for name in arrays)})
-        return cls(
-            [
-                _TABLES[kind](*(arrays[f"{position}.{kind}.{name}"] for name in ("keys", "codes", "steps")))
-                for position, kind in tables
-            ]
-        )
+        tables: dict[tuple[int, str], dict[str, np.ndarray]] = {}
+        for full_name, array in arrays.items():
+            position, kind, name = full_name.split(".")
+            tables.setdefault((int(position), kind), {})[name] = array
+        return cls([_TABLES[kind](**tables[position, kind]) for position, kind in sorted(tables)])
 
 
 @kernel
