@@ -1,3 +1,4 @@
+import copy
 import json
 import math
 import random
@@ -13,6 +14,7 @@ import tagwright
 from tagwright.corpus.data import as_corpus
 from tagwright.metrics.scores import TextScores
 from tagwright.runtime.pooling import Pool
+from tagwright.runtime.folder import write_model
 from tagwright.training.split import folds_of, hold_out
 
 
@@ -173,3 +175,37 @@ def test_many_labels_each_get_their_own_score():
     for (_, gold), (label, score, scores) in zip(examples * 20, model.predict_many(texts), strict=True):
         assert (label, list(scores)) == (gold, model.labels)
         assert scores[gold] == score == max(scores.values())
+
+
+def texts_with_a_word_for_each_class(classes, texts_a_class, seed):
+    choose, fillers = random.Random(seed), [f"filler{number}" for number in range(30)]
+    return [
+        (" ".join([*choose.choices(fillers, k=8), f"word{number}"]), f"class{number}")
+        for number in range(classes)
+        for _ in range(texts_a_class)
+    ]
+
+
+@pytest.fixture(scope="module")
+def crowded_classifier():
+    """With room for fewer n-grams than it has classes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tagwright.training.nbsvm._MOST_WEIGHTS", 100 * 50)
+        return tagwright.train(texts_with_a_word_for_each_class(100, 4, seed=0), preset="nbsvm")
+
+
+def test_many_classes_keep_their_own_words_and_not_the_commonest(crowded_classifier, tmp_path):
+    crowded_classifier.save(tmp_path / "model")
+    model = tagwright.load(tmp_path / "model")
+    assert model.evaluate(texts_with_a_word_for_each_class(100, 1, seed=1)).accuracy > 0.97
+    assert model.explain("filler1 word7 filler2").evidence[0].text == "word7"
+    assert 100 <= model.info["parameters"] <= 100 * 50
+
+
+@pytest.mark.parametrize(("name", "value"), [("labels", 100), ("labels", -1), ("counts", 50), ("weights", np.nan)])
+def test_malformed_sparse_weights_are_refused(crowded_classifier, tmp_path, name, value):
+    saved = copy.deepcopy(crowded_classifier.saved)
+    saved.arrays["ngrams"][f"sparse_{name}"][0] = value
+    write_model(saved, tmp_path / "model")
+    with pytest.raises(tagwright.TagwrightError, match="do not fit"):
+        tagwright.load(tmp_path / "model")

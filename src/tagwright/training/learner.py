@@ -189,7 +189,9 @@ class TextLearner(Learner):
 
     def _own_parts(self) -> tuple[dict[str, Any], dict[str, dict[str, np.ndarray]]]:
         blend = dict.fromkeys(["network"] * bool(self.network) + list(self._ngrams), 1.0)
-        counts = {name: table["weights"].size for name, table in self._ngrams.items()}
+        counts = {
+            name: table["weights"].size + len(table.get("sparse_weights", ())) for name, table in self._ngrams.items()
+        }
         config = {"several_labels": self._has_several, "blend": blend, "biases": [0.0] * len(self.labels)}
         return config | {"parameter_counts": counts}, dict(self._ngrams)
 
