@@ -13,8 +13,8 @@ from sklearn.svm import LinearSVC
 import tagwright
 from tagwright.corpus.data import as_corpus
 from tagwright.metrics.scores import TextScores
-from tagwright.runtime.pooling import Pool
 from tagwright.runtime.folder import write_model
+from tagwright.runtime.pooling import Pool
 from tagwright.training.split import folds_of, hold_out
 
 
