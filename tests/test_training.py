@@ -1,3 +1,4 @@
+import csv
 import shutil
 
 import numpy as np
@@ -144,6 +145,15 @@ def test_a_trial_in_memory_that_learned_nothing_is_only_a_warning(caplog):
     model = tagwright.train([("same", "up"), ("same", "down"), ("same", "up")], preset="nbsvm")
     assert model.labels == ["down", "up"]
     assert "learned nothing" in caplog.text
+
+
+def test_the_reported_score_is_that_of_the_balanced_model(tmp_path):
+    examples = [(f"same {number}", "rare" if number % 5 == 0 else "usual") for number in range(40)]
+    dev = [("same thing", "rare"), ("same 1", "usual"), ("same 5", "rare"), *[("same", "usual")] * 5]
+    model = tagwright.train(examples, dev, preset="nbsvm", settings={"balance": 1}, output=tmp_path / "m")
+    with (tmp_path / "m.run" / "predictions.csv").open(newline="") as file:
+        reported = [float(row["score"]) for row in csv.DictReader(file)]
+    assert reported == pytest.approx([model.predict(text).score for text, _ in dev], abs=1e-3)
 
 
 def test_one_answer_to_a_small_dev_set_is_only_a_warning(caplog):

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 _USUAL_OVERLAP = 0.2  # Most corpora repeat some headings and short sentences.
 _SAMPLE_DOCUMENTS = 2000
 _FITTED = 0.5  # From this F1 on the training data, more epochs are not what is lacking.
-_MORE_TRAINING = "raise --epochs, add examples, or look at the data with `tagwright check`"
+_MORE_TRAINING = "raise --epochs or leave it out, add examples, or look at the data with `tagwright check`"
 
 
 class LearnedNothingError(TagwrightError):

@@ -1,6 +1,7 @@
 """Training, from data to a saved model."""
 
 import logging
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
@@ -38,7 +39,7 @@ Progress = Callable[[float], None]
 
 class _Trained(NamedTuple):
     model: Model[Any]
-    scored_model: Model[Any]  # The same, before it was fitted again on its dev data.
+    scored_model: Model[Any]  # The same, but not fitted again on its dev data.
     corpus: Corpus
     dev: Corpus | None
     history: History
@@ -130,15 +131,18 @@ def _train(
         corpus, dev = everything or corpus, None
     _describe(corpus, dev)
     history = History(is_held_out=dev is not None and is_held_out(dev, corpus))
-    with torch_settings(options.seed, options.threads):
+    with torch_settings(options.seed, options.threads), warnings.catch_warnings():
+        # cuDNN would like all weights in one block. Ours are put together at each step, from learned and fixed parts.
+        warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous")
         learner, dev = options.prepare(corpus, dev)
         if dev:
             check_dev_labels(dev, learner.labels)
         best = _last_of(_improvements(learner, dev, options, history, on_progress), destination)
-        # What is reported on dev must come from a model that has not seen it.
         calibrated = learner.calibrated(best, dev) if dev else best
         completed = learner.completed(calibrated, everything if dev else None)
-    return _Trained(open_model(completed), open_model(calibrated), corpus, dev, history)
+        # What is reported on dev must come from a model that has not seen it.
+        scored = learner.completed(calibrated, None)
+    return _Trained(open_model(completed), open_model(scored), corpus, dev, history)
 
 
 def _last_of(improvements: Iterator[SavedModel], destination: Destination | None) -> SavedModel:

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 # A Hub teacher reads this many characters in about half a minute, which is the most that a stop can lose.
 _CHARACTERS_PER_WRITE = 60_000
 _LEAST_SUPPORT = 0.25
+_HUB_CONFIG = "config.json"
 
 
 class Teacher(Protocol):
@@ -96,9 +97,9 @@ def _load_member(name: str, threads: int, texts: Sequence[str]) -> Teacher:
 
 def _is_hugging_face_model(name: str) -> bool:
     if name.startswith(HUB_PREFIX):
-        folder = Path(download_model(name.removeprefix(HUB_PREFIX), [MANIFEST], None))
+        folder = Path(download_model(name.removeprefix(HUB_PREFIX), [MANIFEST, _HUB_CONFIG], None))
         return not (folder / MANIFEST).is_file()
-    return (Path(name) / "config.json").is_file() and not (Path(name) / MANIFEST).is_file()
+    return (Path(name) / _HUB_CONFIG).is_file() and not (Path(name) / MANIFEST).is_file()
 
 
 def label_texts(
