@@ -17,6 +17,7 @@ import tagwright
 from tagwright import TagwrightError
 from tagwright.runtime.finite import is_finite_graph
 from tagwright.runtime.folder import files_of, read_model, write_model
+from tagwright.text.pieces import Alphabet, Cutting, Method
 
 SAVED = Path(__file__).parent / "saved" / "format-1"
 FILES = [
@@ -271,3 +272,16 @@ def test_a_graphs_constants_count_as_weights(attributes, value):
     node = onnx.helper.make_node("Constant", [], ["output"], **attributes(value))
     model = onnx.helper.make_model(onnx.helper.make_graph([node], "graph", [], []))
     assert is_finite_graph(model.SerializeToString()) == (value == 1)
+
+
+def test_a_word_piece_may_score_minus_infinity_but_not_nan(tmp_path):
+    def with_pieces(saved, score):
+        table = {name.split(".")[-1]: array for name, array in saved.arrays["lexicon"].items()}
+        table["scores"] = np.full(len(table["keys"]), score, np.float32)
+        table["cutting"] = Cutting(Method.LONGEST_FIRST, Alphabet.WORDPIECE, True, True).to_array()
+        saved.arrays["lexicon"] = {f"0.tokenizer_pieces.{name}": array for name, array in table.items()}
+
+    model = tagwright.load(changed("tagger", lambda saved: with_pieces(saved, -np.inf), tmp_path / "sound"))
+    assert [table["kind"] for table in model.info["vectors"]] == ["tokenizer_pieces"]
+    with pytest.raises(TagwrightError, match="train it anew"):
+        tagwright.load(changed("tagger", lambda saved: with_pieces(saved, np.nan), tmp_path / "odd"))

@@ -35,7 +35,10 @@ class SavedModel:
     arrays: dict[str, dict[str, np.ndarray]]
 
     def is_finite(self) -> bool:
-        arrays = (array for group in self.arrays.values() for array in group.values())
+        # A word piece may score minus infinity, which means never. Its table refuses NaN.
+        arrays = (
+            array for group in self.arrays.values() for name, array in group.items() if not name.endswith(".scores")
+        )
         return (
             is_finite_config(self.config)
             and all(map(is_finite_array, arrays))
