@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -8,11 +9,15 @@ from unittest.mock import create_autospec
 
 import huggingface_hub
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 import spacy
 from conftest import REVIEWS, TEXT
+from scipy import sparse
 from sklearn.model_selection import GridSearchCV
+from spacy.cli.package import package
+from spacy.training import Example
 
 import tagwright
 from tagwright.chain.schemes import tags_of
@@ -61,8 +66,8 @@ def test_ray_data(tagger, classifier, monkeypatch):
         dataset = ray.data.from_arrow(pa.table({"id": range(len(TEXTS)), "text": TEXTS})).repartition(4).materialize()
         pool = ray.data.ActorPoolStrategy(size=2)
         tables = [
-            predict(dataset, model, "text", batch_size=50, compute=pool).to_arrow_refs()
-            for model in (tagger, classifier)
+            predict(dataset, tagger, "text", batch_size=50, compute=pool).to_arrow_refs(),
+            predict(dataset, classifier, "text").to_arrow_refs(),  # Ray before 2.51 demands a pool's size.
         ]
         spans, labels = (pa.concat_tables(ray.get(parts)).sort_by("id") for parts in tables)
     assert spans["spans"].to_pylist() == tagger.predict_arrow(TEXTS).to_pylist()
@@ -83,10 +88,49 @@ def test_a_spacy_pipeline_is_saved_whole(model_folder, classifier_folder, tagger
         assert doc.cats == classifier.predict(TEXT).scores
 
 
+def pipeline_of(model, folder):
+    model.save(folder)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tagwright", config={"model": str(folder)})
+    return nlp
+
+
+def test_a_spacy_pipelines_bytes_hold_the_model(tagger, tmp_path):
+    nlp = pipeline_of(tagger, tmp_path / "gone")
+    data = nlp.to_bytes()
+    shutil.rmtree(tmp_path / "gone")
+    copy = spacy.blank("en").from_config(nlp.config).from_bytes(data)
+    assert [(e.text, e.label_) for e in copy(TEXT).ents] == [(s.text, s.label) for s in tagger.predict(TEXT)]
+
+
+def test_spacy_scores_every_kind_of_component(tagger, classifier, topic_classifier, tmp_path):
+    def scores_of(model, text, annotations):
+        nlp = pipeline_of(model, tmp_path / "model")
+        return nlp.evaluate([Example.from_dict(nlp.make_doc(text), annotations)])
+
+    entities = scores_of(tagger, "Send two mugs to Lima by Friday", {"entities": [(17, 21, "CITY")]})
+    assert (entities["ents_p"], entities["ents_r"]) == (1 / 4, 1)
+    assert scores_of(classifier, "It was great.", {"cats": {"positive": 1, "negative": 0}})["cats_micro_f"] == 1
+    topics = scores_of(topic_classifier, "about tea and soup", {"cats": {"food": 1, "drink": 0, "weather": 0}})
+    assert (topics["cats_micro_p"], topics["cats_micro_r"]) == (1 / 2, 1)
+    plain = tagwright.train([(["dogs", "bark"], ["NOUN", "VERB"])] * 40, preset="linear-crf", epochs=10, threads=1)
+    tags = scores_of(plain, "dogs bark", {"tags": ["NOUN", "NOUN"], "pos": ["NOUN", "VERB"]})
+    assert (tags["tag_acc"], tags["pos_acc"]) == (1 / 2, 1)
+
+
+def test_a_spacy_package_requires_us_once(classifier, tmp_path):
+    nlp = pipeline_of(classifier, tmp_path / "model")
+    nlp.add_pipe("tagwright", "second", config={"model": str(tmp_path / "model")})
+    nlp.to_disk(tmp_path / "pipeline")
+    package(tmp_path / "pipeline", tmp_path, name="demo", version="1.0.0", create_sdist=False)
+    meta = json.loads((tmp_path / "en_demo-1.0.0" / "meta.json").read_text())
+    assert [line for line in meta["requirements"] if "tagwright" in line] == [f"tagwright>={tagwright.__version__}"]
+
+
 def test_the_spacy_entry_point_imports_nothing_heavy():
-    code = (
-        "import sys, spacy; spacy.blank('en').add_pipe('tagwright'); print({'numba', 'onnxruntime'} & set(sys.modules))"
-    )
+    # spaCy looks for `model` itself, but only for some orders of a set.
+    code = "import sys, spacy; hasattr(spacy.blank('en').add_pipe('tagwright'), 'model'); "
+    code += "print({'numba', 'onnxruntime'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
@@ -103,6 +147,24 @@ def test_grid_search_over_classifiers():
     assert search.predict(["The lamp was great.", "The lamp was awful."]).tolist() == [10, 9]
     several = TextClassifier("nbsvm").fit(["a", "b", "a b"] * 9, [[1, 0], [0, 1], [1, 1]] * 9)
     assert several.predict(["a b", "b"]).tolist() == [[1, 1], [0, 1]]
+
+
+def test_a_classifier_of_pairs_takes_any_rows_of_two(pairs):
+    rows, labels = [pair[:2] for pair in pairs], [pair[2] for pair in pairs]
+    estimator = TextClassifier(vectors="none", epochs=20, threads=1).fit(pd.DataFrame(rows), labels)
+    assert estimator.model_.task == "pair"
+    for X in (rows, np.array(rows), pd.Series(map(list, rows))):
+        assert estimator.score(X, labels) > 0.9
+    with pytest.raises(tagwright.TagwrightError, match="one text or two"):
+        estimator.fit(pairs, labels)
+
+
+@pytest.mark.parametrize("matrix", [np.array, sparse.csr_matrix, sparse.csc_array, pd.DataFrame])
+def test_a_matrix_of_labels_may_be_sparse(matrix):
+    texts, y = ["a", "b", "a b"] * 12, matrix([[1, 0], [0, 1], [1, 1]] * 12)
+    assert TextClassifier("nbsvm").fit(texts, y).predict(texts[:3]).tolist() == [[1, 0], [0, 1], [1, 1]]
+    with pytest.raises(tagwright.TagwrightError, match="only 0 and 1"):
+        TextClassifier("nbsvm").fit(texts, 2 * y)
 
 
 def test_grid_search_over_taggers(orders):
