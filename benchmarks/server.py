@@ -83,14 +83,17 @@ def hard_requests(task: str) -> Iterator[tuple[str, int, list[bytes]]]:
         return json.dumps({"inputs": inputs, "parameters": parameters}, ensure_ascii=False).encode()
 
     new_words = [" ".join(f"w{n}x{at}" for at in range(100)) + "." for n in range(3000)]
-    dense = "\U0001f600" + ("a,b;" * 10 + "C.\n\n") * 43_000  # The emoji makes Python keep four bytes a character.
-    padded = [dense] + [dense[0].ljust(len(dense))] * 7  # As much memory as eight dense texts, in less time.
+    longest = 1_000_000 if task in ("classify", "pair") else 2_000_000
+    # The emoji makes Python keep four bytes a character.
+    dense = "\U0001f600" + ("a,b;" * 10 + "C. ") * (longest // 44)
+    count = 16_000_000 // longest
+    padded = [dense] + [dense[0].ljust(len(dense))] * (count - 1)  # The memory of dense texts, in less time.
     yield "new words, to fill the short lane's cache", 4, list(map(body, zip(new_words)))
     yield "new words, to fill the long lane's cache", 1, [body(new_words)]
-    yield "16 MB of a token a character, in 8 texts", 1, [body([dense] * 8, offsets="utf-16")]
+    yield "16 MB of a token a character", 1, [body([dense] * count, offsets="utf-16")]
     yield "16 MB from 12 clients", 12, [body(padded)] * 12
-    yield "one word of 2 million characters", 1, [body(["\u00e9" * 1_999_999])]
-    yield "one text of 16 MB", 12, [body([dense * 8])] * 12
+    yield "the longest text, as one word", 1, [body(["\u00e9" * longest])]
+    yield "one text of 16 MB", 12, [body([dense * count])] * 12
     yield "a list of 3 million texts", 12, [b'{"inputs": [' + b'"ab",' * 3_100_000 + b'""]}'] * 12
     yield "500 KB from 1,000 clients", 1000, [body([dense[:50_000].ljust(500_000)])] * 1000
     if task in ("classify", "pair"):
@@ -111,7 +114,6 @@ def measure_memory(model: str) -> None:
             peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1]) * 1024
             counts = ", ".join(f"{count} x {status}" for status, count in sorted(Counter(statuses).items()))
             seconds = time.perf_counter() - start
-            print(name, counts, file=sys.stderr)
             rows.append([name, counts, f"{max(sizes) / 1e6:,.0f} MB", f"{seconds:.0f} s", f"{peak / 1e6:.0f} MB"])
     print(table([model, "Statuses", "Answer", "Time", "Peak memory"], rows), flush=True)
 

@@ -62,11 +62,23 @@ def test_a_full_queue_refuses_long_requests_until_a_client_leaves(tagger, limit,
         held = [Visit(app, query, reads=False) for _ in range(4)]
         await held[0].answered.wait()
         statuses = [await status_of(app, query), await status_of(app, {"inputs": TEXT})]
-        for visit in held[2:]:
+        for visit in held[1:]:
             await visit.leave()
         return [*statuses, await status_of(app, query)]
 
     assert play(scene(create_app(tagger, **limit))) == [503, 200, 200]
+
+
+def test_large_bodies_take_turns_and_leave_room_for_smaller_ones(tagger):
+    async def scene(app):
+        first, second = (Visit(app, {"inputs": " " * 1_500_000}, reads=False) for _ in range(2))
+        await first.answered.wait()
+        statuses = [await status_of(app, LONG), second.status]
+        await first.leave()
+        await second.answered.wait()
+        return [*statuses, second.status]
+
+    assert play(scene(create_app(tagger))) == [200, None, 200]
 
 
 def test_work_is_dropped_when_its_client_leaves(tagger, monkeypatch):
@@ -77,10 +89,10 @@ def test_work_is_dropped_when_its_client_leaves(tagger, monkeypatch):
         return [repeat([])]
 
     async def scene(app):
-        working = [Visit(app, {"inputs": name * 3000}) for name in "abc"]
+        working = [Visit(app, {"inputs": name * 3000}) for name in "ab"]
         for visit in working:
             await visit.answered.wait()
-        queued = Visit(app, {"inputs": "d" * 3000})
+        queued = Visit(app, {"inputs": "c" * 3000})
         for visit in [queued, *working]:
             await visit.leave()
         monkeypatch.undo()
@@ -89,8 +101,8 @@ def test_work_is_dropped_when_its_client_leaves(tagger, monkeypatch):
     monkeypatch.setattr(endpoint, "results_for", endless)
     app = create_app(tagger)
     assert play(scene(app)) == (None, 200)
-    assert started == ["a", "b", "c"]
-    assert 'tagwright_requests_total{status="499"} 4.0' in TestClient(app).get("/metrics").text
+    assert started == ["a", "b"]
+    assert 'tagwright_requests_total{status="499"} 3.0' in TestClient(app).get("/metrics").text
 
 
 def test_a_client_that_stalls_loses_its_place(tagger, monkeypatch):

@@ -19,7 +19,9 @@ def serve(
         list[str] | None, Option(metavar="NAME", help="Accept this name as Host and Origin, for a proxy. Repeatable.")
     ] = None,
     max_body: Annotated[int, Option(metavar="BYTES", help="Larger requests get status 413.", min=1)] = 16_000_000,
-    max_text: Annotated[int, Option(metavar="CHARACTERS", help="Longer texts get status 413.", min=1)] = 2_000_000,
+    max_text: Annotated[
+        int | None, Option(metavar="CHARACTERS", help="Default: 2 million to tag, 1 million to classify.", min=1)
+    ] = None,
     max_queue: Annotated[int, Option(metavar="N", help="More long requests at once get status 503.", min=1)] = 256,
     *,
     loading: LoadingOptions,

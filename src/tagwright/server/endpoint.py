@@ -74,7 +74,8 @@ class Endpoint:
                 answer = await self._short.answer(query.model_inputs, partial(self._pieces, query, is_for_hub_client))
                 await reply.send(answer, is_last=True)
                 return
-        await while_connected(request, self._long.answer(self._long_pieces(body, is_for_hub_client), reply.send))
+        pieces = self._long_pieces(body, is_for_hub_client)
+        await while_connected(request, self._long.answer(len(body), pieces, reply.send))
 
     def _long_pieces(self, body: bytearray, is_for_hub_client: bool) -> Pieces:
         """Runs on the long lane's thread. A request waits there as bytes, which may be a quarter of its texts' size."""

@@ -3,8 +3,9 @@
 import asyncio
 import copy
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -19,7 +20,8 @@ _SHORT_CHARACTERS = 2000
 _CHARACTERS_FOR_A_TEXT = 20  # What an empty text costs.
 _SHORT_SCORES = 10_000
 # Each holds its texts and a batch of results. With more than one, a large answer does not hold up all the others.
-_LONG_AT_ONCE = 3
+_LONG_AT_ONCE = 2
+_LARGE_BODY = 1_000_000  # Bytes. Only one of those that are under way may be larger.
 _CHUNK_BYTES = 256_000
 _CHUNK_SECONDS = 0.1
 
@@ -69,12 +71,13 @@ class ShortLane:
 
 
 class LongLane:
-    """A thread on which a few requests take turns, a chunk of the answer at a time. The others wait in a queue."""
+    """A thread on which two requests take turns, a chunk of the answer at a time. The others wait in a queue."""
 
     def __init__(self, model: Model[Any], max_queue: int) -> None:
         self._short_model = model
         self._thread = ThreadPoolExecutor(1)
         self._turns = asyncio.Semaphore(_LONG_AT_ONCE)
+        self._large_turn = asyncio.Lock()
         self._free_places = max_queue
 
     @cached_property
@@ -82,13 +85,13 @@ class LongLane:
         """It has a word cache of its own, so it neither makes short requests wait nor evicts their words."""
         return copy.copy(self._short_model)
 
-    async def answer(self, pieces: Iterator[bytes], send: Callable[[bytes, bool], Awaitable[None]]) -> None:
+    async def answer(self, body_size: int, pieces: Pieces, send: Callable[[bytes, bool], Awaitable[None]]) -> None:
         """`send(chunk, is_last)` for each chunk. The next is not computed before that returns, nor once cancelled."""
         if not self._free_places:
             raise busy()
         self._free_places -= 1
         try:
-            async with self._turns:
+            async with self._large_turn if body_size > _LARGE_BODY else nullcontext(), self._turns:
                 is_last = False
                 while not is_last:
                     chunk, is_last = await asyncio.wrap_future(self._thread.submit(_next_chunk, pieces))

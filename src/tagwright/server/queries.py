@@ -13,6 +13,8 @@ from tagwright.server.schema import MOST_INPUTS, Parameters, Query, length_of
 
 # It builds only what `Query` names and stops at the first fault, so that odd JSON costs no more memory than texts do.
 _DECODER = msgspec.json.Decoder(Query)
+# In characters. A model holds all of a text's tokens at once, and a classifier its n-grams too.
+_LONGEST_TO_TAG, _LONGEST_TO_CLASSIFY = 2_000_000, 1_000_000
 _FOR_CLASSIFIERS = ("top_k", "explain", "function_to_apply")
 _FOR_TAGGERS = ("ignore_labels", "aggregation_strategy", "stride")
 _LONGEST_FAULT = 100  # It may name an unknown parameter.
@@ -20,12 +22,13 @@ _MOST_QUOTES = 50 * MOST_INPUTS
 _EXPECTED = f'send {{"inputs": ...}} with a text, or a list of up to {MOST_INPUTS:,} texts'
 
 
-def read_query(body: bytearray, model: Model[Any], max_text: int) -> Query:
+def read_query(body: bytearray, model: Model[Any], max_text: int | None) -> Query:
     query = _decoded(body)
     inputs, takes_pairs = query.model_inputs, model.task is Task.PAIR
     if any(isinstance(given, str) == takes_pairs for given in inputs):
         wanted = 'pairs, each like {"text": ..., "text_pair": ...}' if takes_pairs else "texts, not pairs"
         raise HTTPException(422, f"this model takes {wanted}")
+    max_text = max_text or (_LONGEST_TO_CLASSIFY if model.task.labels_texts else _LONGEST_TO_TAG)
     if any(length_of(given) > max_text for given in inputs):
         raise HTTPException(413, f"a text is over {max_text:,} characters; split it, or raise --max-text")
     if isinstance(model, Classifier):

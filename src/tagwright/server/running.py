@@ -1,7 +1,9 @@
 """Starting uvicorn, with one worker or several."""
 
+import ctypes
 import gc
 import os
+import platform
 import socket
 import sys
 import threading
@@ -31,6 +33,7 @@ _OPTIONS: dict[str, Any] = {
     "timeout_graceful_shutdown": 60,
     "timeout_worker_healthcheck": 60,
 }
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From malloc.h.
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -83,4 +86,13 @@ def _tuned_app(model: Model[Any], settings: Settings) -> FastAPI:
     app = create_app(model, **asdict(settings))
     sys.setswitchinterval(0.0005)
     gc.freeze()
+    _return_large_blocks()
     return app
+
+
+def _return_large_blocks() -> None:
+    """By default glibc keeps freed blocks of up to 32 MB for each thread, which adds hundreds of MB to the peak."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 4_000_000)  # More than the arrays of one batch, which are better reused.
+        mallopt(_M_TRIM_THRESHOLD, 16_000_000)
