@@ -56,8 +56,11 @@ def test_a_corpus_that_shows_no_habit_keeps_the_defaults():
     assert Conventions.learn([["a", "cat", "sat"]] * 10).style == Conventions().style
 
 
-def test_an_endless_sentence_is_cut_and_an_endless_word_is_not():
-    assert [len(sentence) for sentence in Tokeniser().sentences("a " * 2500)] == [MAX_SENTENCE, MAX_SENTENCE, 500]
+def test_an_endless_sentence_has_parts_and_an_endless_word_has_none():
+    tokens, _ = Tokeniser()(["a " * 2500, "", "a " * MAX_SENTENCE])
+    assert tokens.sentences.tolist() == [0, 2500, 3500]
+    assert tokens.in_parts().sentences.tolist() == [0, 1000, 2000, 2500, 3500]
+    assert tokens.in_parts().documents.tolist() == [0, 3, 3, 4]
     assert Tokeniser().sentences("a-" * 100_000 + "a") == [["a-" * 100_000 + "a"]]
 
 

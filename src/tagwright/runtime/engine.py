@@ -65,14 +65,14 @@ class Engine:
         self._cache, self._process = WordCache(self._word_part), os.getpid()
 
     def map_blocks(self, tokens: Tokens, read: Callable[[Block], Result]) -> list[Result]:
-        """A block is valid only while it is being read."""
+        """A block is valid only while it is being read. It has the parts of a long sentence as sentences."""
         if self._process != os.getpid():  # A fork may have caught the parent's cache locked.
             self._cache, self._process = WordCache(self._word_part), os.getpid()
         try:
             context = self._idle_contexts.pop()
         except IndexError:
             context = self._new_context()
-        cache, results = self._cache, []
+        cache, results, tokens = self._cache, [], tokens.in_parts()
         first_sentences = sections_of(tokens, self._reads_documents)
         sections = tokens.sentences[first_sentences]
         blocks = group_runs(sections, BLOCK_WORDS).tolist()

@@ -17,6 +17,7 @@ from tagwright.errors import TagwrightError
 from tagwright.metrics.comparison import Comparison
 from tagwright.metrics.scores import Scores
 from tagwright.runtime.batching import Result, batched, map_in_order
+from tagwright.runtime.bridges import bridged
 from tagwright.runtime.engine import Block, Engine
 from tagwright.runtime.folder import SavedModel
 from tagwright.runtime.markup import Shown
@@ -97,7 +98,10 @@ class Tagger(Model[list[Span]]):
         return self._engine.map_blocks(tokens, read_block)
 
     def find(self, tokens: Tokens) -> Found:
-        return Found.joined(self.map_scores(tokens, self.decoder)).at_least(self.min_score)
+        return bridged(tokens, self._find_in_parts).at_least(self.min_score)
+
+    def _find_in_parts(self, tokens: Tokens) -> Found:
+        return Found.joined(self.map_scores(tokens, self.decoder))
 
     def _score(self, corpus: Corpus) -> Scores:
         scores = Scores(self.scheme, unseen_labels=sorted(set(corpus.labels) - set(self.labels)))

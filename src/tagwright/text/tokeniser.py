@@ -11,7 +11,7 @@ from tagwright.text.characters import DIGIT, KINDS, MARK, NEWLINE, SPACE, STOP, 
 from tagwright.text.conventions import Conventions
 from tagwright.text.keys import KeyIndex
 from tagwright.text.rules import SPLIT_CHARACTERS, SPLIT_PUNCTUATION, closes, starts_sentence, symbol_end, word_end
-from tagwright.text.tokens import MAX_SENTENCE, Tokens
+from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words, bounds_of
 
 # In one text. A hundred novels are shorter, and this many may take 3 GB.
@@ -72,10 +72,7 @@ def _tokenise(
             else:
                 at = symbol_end(text, kinds, start, style)
             is_spaced = start > previous_end
-            if (
-                starts_sentence(kind, stop, is_spaced, newlines, previous_end - line_start)
-                or word_count - sentences[sentence_count - 1] == MAX_SENTENCE
-            ):
+            if starts_sentence(kind, stop, is_spaced, newlines, previous_end - line_start):
                 sentences[sentence_count] = word_count
                 sentence_count += 1
             if kind == STOP:

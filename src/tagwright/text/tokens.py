@@ -8,13 +8,14 @@ import numpy as np
 
 from tagwright.text.words import Words, bounds_of
 
-# Longer sentences are tagged in parts, which bounds memory whatever the input.
+# A network reads a longer sentence in parts, which bounds memory whatever the input.
 MAX_SENTENCE = 1000
+_NO_CUTS = np.empty(0, np.int64)
 
 
 class Tokens(NamedTuple):
     words: Words
-    sentences: np.ndarray  # Sentence s is words sentences[s]:sentences[s + 1]. None is empty or past MAX_SENTENCE.
+    sentences: np.ndarray  # Sentence s is words sentences[s]:sentences[s + 1]. None is empty.
     documents: np.ndarray  # Document d is sentences documents[d]:documents[d + 1].
 
     @property
@@ -25,16 +26,26 @@ class Tokens(NamedTuple):
     @classmethod
     def of(cls, documents: Sequence[Sequence[Sequence[str]]]) -> "Tokens":
         """From text that is already cut up."""
-        lengths = [
-            [
-                min(MAX_SENTENCE, len(sentence) - start)
-                for sentence in document
-                for start in range(0, len(sentence), MAX_SENTENCE)
-            ]
-            for document in documents
-        ]
+        lengths = [[len(sentence) for sentence in document if len(sentence)] for document in documents]
         return cls(
             Words.of(list(chain.from_iterable(chain.from_iterable(documents)))),
             bounds_of(list(chain.from_iterable(lengths))),
             bounds_of(list(map(len, lengths))),
         )
+
+    def cuts(self) -> np.ndarray:
+        """The words at which a long sentence goes on in a new part."""
+        if len(self.words.starts) <= MAX_SENTENCE:
+            return _NO_CUTS
+        starts, ends = self.sentences[:-1], self.sentences[1:]
+        long = np.flatnonzero(ends - starts > MAX_SENTENCE)
+        return np.concatenate(
+            [_NO_CUTS, *(np.arange(starts[at] + MAX_SENTENCE, ends[at], MAX_SENTENCE) for at in long)]
+        )
+
+    def in_parts(self) -> "Tokens":
+        """With each part of a long sentence as a sentence."""
+        if not len(cuts := self.cuts()):
+            return self
+        sentences = np.union1d(self.sentences, cuts)
+        return Tokens(self.words, sentences, sentences.searchsorted(self.texts))

@@ -51,11 +51,12 @@ def _span_scores(model: SavedModel, dev: Corpus) -> tuple[np.ndarray, np.ndarray
     decoders = (Decoder(tagger.tags, model.arrays["chain"]["transitions"], t) for t in _TEMPERATURES)
     found = [Found.joined([decode(*block) for block in blocks if block]) for decode in decoders]
     offsets = bounds_of([len(sentence.words) for sentence in sentences])
+    gold = [set(sentence.chunks) for sentence in sentences]
     verdicts: list[bool | None] = []
     for start, end, label in zip(*(column.tolist() for column in found[0][:3]), strict=True):
         sentence = sentences[owner := int(offsets.searchsorted(start, side="right")) - 1]
         chunk = Chunk(start - offsets[owner], end - offsets[owner], tagger.labels[label])
-        verdicts.append(None if sentence.is_open(chunk) else chunk in sentence.chunks)
+        verdicts.append(None if sentence.is_open(chunk) else chunk in gold[owner])
     is_decided = np.array([verdict is not None for verdict in verdicts], bool)
     return np.array(verdicts, bool)[is_decided], np.array([spans.probabilities[is_decided] for spans in found])
 

@@ -20,7 +20,7 @@ from tagwright.text.ngrams import shared_words
 from tagwright.text.phrases import Gazetteer
 from tagwright.text.tokens import MAX_SENTENCE, Tokens
 from tagwright.text.words import Words, bounds_of
-from tagwright.training.supervision import supervision
+from tagwright.training.supervision import cut_between_chunks, supervision
 
 
 class Batch(NamedTuple):
@@ -37,6 +37,7 @@ class Dataset:
     targets: int
 
     def __init__(self, tokens: Tokens, gazetteer: Gazetteer | None) -> None:
+        """No sentence is longer than `MAX_SENTENCE`."""
         _, firsts, inverse = np.unique(tokens.words.keys(), return_index=True, return_inverse=True)
         # Word 0 is the empty word, which stands beyond a sentence's ends.
         self.words = Words.of(["", *tokens.words.take(firsts).strings()]).plain()
@@ -109,7 +110,10 @@ class TagDataset(Dataset):
     """Its units are sentences, and a run of them is a section."""
 
     def __init__(self, corpus: Corpus, tags: TagSet, gazetteer: Gazetteer | None = None) -> None:
-        super().__init__(tokens := corpus.tokens(), gazetteer)
+        if corpus.task is Task.TAG:
+            corpus = cut_between_chunks(corpus)
+        tokens = corpus.tokens().in_parts()
+        super().__init__(tokens, gazetteer)
         self.targets, self._sections = len(self), sections_of(tokens, reads_documents=True)
         sentences = corpus.sentences()
         self._rules, self._allowed = supervision(sentences, tags)
@@ -152,6 +156,7 @@ class TextDataset(Dataset):
     def __init__(
         self, corpus: Corpus, tokens: Tokens, labels: Sequence[str], gazetteer: Gazetteer | None, marks_shared: bool
     ) -> None:
+        tokens = tokens.in_parts()
         super().__init__(tokens, gazetteer)
         self.targets, self._documents, self._marks_shared = len(corpus.documents), tokens.documents, marks_shared
         self._run = 2 if corpus.task is Task.PAIR else 1

@@ -1,13 +1,15 @@
 """What gold data says about each word: one tag, or a set of tags that it may have."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from tagwright.chain.schemes import Chunk
 from tagwright.chain.tagset import TagSet
-from tagwright.corpus.examples import Sentence
+from tagwright.corpus.examples import Corpus, Sentence
 from tagwright.text.tokens import MAX_SENTENCE
 
 
@@ -39,8 +41,44 @@ def supervision(sentences: Sequence[Sentence], tags: TagSet) -> tuple[np.ndarray
     return np.concatenate(paths), np.array(allowed)
 
 
+def cut_between_chunks(corpus: Corpus) -> Corpus:
+    """With each long sentence in parts that the network can read whole, and no chunk in two of them."""
+    if all(len(sentence.words) <= MAX_SENTENCE for sentence in corpus.sentences()):
+        return corpus
+    documents = [
+        replace(document, sentences=[part for sentence in document.sentences for part in _parts(sentence)])
+        for document in corpus.documents
+    ]
+    return replace(corpus, documents=documents)
+
+
+def _parts(sentence: Sentence) -> Iterator[Sentence]:
+    length, unknown = len(sentence.words), sorted(sentence.unknown)
+    may_cut = np.ones(length + 1, bool)  # Before each word.
+    for start, end, _ in sentence.chunks:
+        may_cut[start + 1 : end] = False
+    for word in unknown:  # A chunk may go on through it.
+        may_cut[word : word + 2] = False
+    may_cut[length] = True
+    places, bounds = np.flatnonzero(may_cut), [0]
+    while bounds[-1] < length:
+        # The last place within the limit or, if there is none, the first after it.
+        following, beyond_limit = places.searchsorted([bounds[-1], bounds[-1] + MAX_SENTENCE], side="right")
+        bounds.append(int(places[max(following, beyond_limit - 1)]))
+
+    chunk_starts = [chunk.start for chunk in sentence.chunks]
+    for left, right in pairwise(bounds):
+        chunks = sentence.chunks[bisect_left(chunk_starts, left) : bisect_left(chunk_starts, right)]
+        yield Sentence(
+            sentence.words[left:right],
+            [Chunk(start - left, end - left, label) for start, end, label in chunks],
+            [word - left for word in unknown[bisect_left(unknown, left) : bisect_left(unknown, right)]],
+            sentence.unmarked,
+        )
+
+
 def _cut_at_limit(chunks: Sequence[Chunk]) -> Iterator[Chunk]:
-    """An overlong sentence is read in parts, and a chunk that crosses into the next must be one in each."""
+    """A sentence that is still too long is cut at the limit, and a chunk that crosses a cut is one on each side."""
     for start, end, label in chunks:
         cuts = range(start - start % MAX_SENTENCE + MAX_SENTENCE, end, MAX_SENTENCE)
         yield from (Chunk(left, right, label) for left, right in pairwise([start, *cuts, end]))
