@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from tagwright.corpus.data import paths_of
 from tagwright.corpus.files import LITTER, Source
-from tagwright.corpus.outputs import check_distinct, folder_mode
+from tagwright.corpus.outputs import check_distinct
 from tagwright.errors import TagwrightError
 from tagwright.runtime.folder import MANIFEST, RUN_MODEL, SavedModel, check_replaceable, model_folder, write_model
 from tagwright.training.journals import LOG_TITLE, logging_to, restrict
@@ -122,11 +123,17 @@ class Destination:
 def claiming(folders: RunFolders, sources: Sequence[Source]) -> Iterator[Destination]:
     """Lock the folders and start the log. The reports' folder becomes as private as the model's."""
     with locked(folders.model, "--output"):
-        mode = folder_mode([folders.model])
         try:
-            folders.reports.mkdir(mode, parents=True, exist_ok=True)
-            restrict(folders.reports, mode)
+            folders.reports.mkdir(parents=True, exist_ok=True)
+            if folders.model.exists():
+                _make_as_private(folders.reports, folders.model)
         except OSError as error:
             raise TagwrightError(f"cannot be written: {error.strerror}", folders.reports) from error
         with logging_to(folders.reports / LOG, sources):
             yield Destination(folders, sources)
+
+
+def _make_as_private(folder: Path, example: Path) -> None:
+    status = example.stat()
+    is_same_group = folder.stat().st_gid == status.st_gid
+    restrict(folder, status.st_mode if is_same_group else status.st_mode & ~stat.S_IRWXG)
