@@ -276,12 +276,13 @@ def test_a_graphs_constants_count_as_weights(attributes, value):
 
 def test_a_word_piece_may_score_minus_infinity_but_not_nan(tmp_path):
     def with_pieces(saved, score):
-        table = {name.split(".")[-1]: array for name, array in saved.arrays["lexicon"].items()}
+        lexicon = saved.arrays["lexicon"]
+        table = {name: lexicon.pop(f"0.words.{name}") for name in ("keys", "codes", "steps")}
         table["scores"] = np.full(len(table["keys"]), score, np.float32)
         table["cutting"] = Cutting(Method.LONGEST_FIRST, Alphabet.WORDPIECE, True, True).to_array()
-        saved.arrays["lexicon"] = {f"0.tokenizer_pieces.{name}": array for name, array in table.items()}
+        lexicon.update({f"0.tokenizer_pieces.{name}": array for name, array in table.items()})
 
     model = tagwright.load(changed("tagger", lambda saved: with_pieces(saved, -np.inf), tmp_path / "sound"))
-    assert [table["kind"] for table in model.info["vectors"]] == ["tokenizer_pieces"]
+    assert model.info["vectors"][0]["kind"] == "tokenizer_pieces"
     with pytest.raises(TagwrightError, match="train it anew"):
         tagwright.load(changed("tagger", lambda saved: with_pieces(saved, np.nan), tmp_path / "odd"))

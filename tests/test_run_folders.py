@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ORDERS, REVIEWS
+from conftest import ORDERS, REVIEWS, run
 
 import tagwright
 from tagwright import TagwrightError
@@ -168,3 +168,13 @@ def test_a_full_disk_is_one_error_and_does_not_block_the_next_run(train_with_roo
     assert not capsys.readouterr().err
     train()
     assert sorted(path.name for path in Path().iterdir()) == ["m", "m.run"]
+
+
+@pytest.mark.xfail(strict=True, reason="as_corpus takes one path")
+def test_several_paths_are_one_corpus():
+    header, *rows = REVIEWS.read_text().splitlines(keepends=True)
+    for name, part in {"a": rows[:120], "b": rows[120:250], "c": rows[250:280], "d": rows[280:]}.items():
+        Path(f"{name}.csv").write_text("".join([header, *part]))
+    result = run("train", "a.csv", "b.csv", "--dev", "c.csv", "--dev", "d.csv", "--preset", "nbsvm", "-o", "m")
+    assert "Training on 250 texts" in result.stderr
+    assert "dev data of 50 texts" in result.stderr
