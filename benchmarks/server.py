@@ -96,6 +96,9 @@ def hard_requests(task: str) -> Iterator[tuple[str, int, list[bytes]]]:
     yield "one text of 16 MB", 12, [body([dense * count])] * 12
     yield "a list of 3 million texts", 12, [b'{"inputs": [' + b'"ab",' * 3_100_000 + b'""]}'] * 12
     yield "500 KB from 1,000 clients", 1000, [body([dense[:50_000].ljust(500_000)])] * 1000
+    yield "short texts from 1,000 clients", 1000, [body([dense[:1900]], top_k=None)] * 1000
+    if task == "srl":
+        yield "sentences of nothing but verbs", 1, [body(["give take " * 4000])]
     if task in ("classify", "pair"):
         yield "every label of 10,000 texts", 1, [body(["word7"] * 10_000, top_k=None)]
         yield "explaining 16 MB for 4 clients", 4, [body(padded, explain=True)] * 4

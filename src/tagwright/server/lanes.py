@@ -18,7 +18,7 @@ from tagwright.server.schema import Query, length_of
 
 _SHORT_CHARACTERS = 2000
 _CHARACTERS_FOR_A_TEXT = 20  # What an empty text costs.
-_SHORT_SCORES = 10_000
+_SHORT_SCORES = 2000  # Short answers are made whole, and a thousand of them may be in memory together.
 # Each holds its texts and a batch of results. With more than one, a large answer does not hold up all the others.
 _LONG_AT_ONCE = 2
 _LARGE_BODY = 1_000_000  # Bytes. Only one of those that are under way may be larger.
