@@ -91,6 +91,7 @@ def hard_requests(task: str) -> Iterator[tuple[str, int, list[bytes]]]:
     yield "new words, to fill the short lane's cache", 4, list(map(body, zip(new_words)))
     yield "new words, to fill the long lane's cache", 1, [body(new_words)]
     yield "16 MB of a token a character", 1, [body([dense] * count, offsets="utf-16")]
+    yield "the longest text, as one sentence", 3, [body([dense[0] + "a,b;" * (longest // 4 - 1)])] * 3
     yield "16 MB from 12 clients", 12, [body(padded)] * 12
     yield "the longest text, as one word", 1, [body(["\u00e9" * longest])]
     yield "one text of 16 MB", 12, [body([dense * count])] * 12

@@ -136,8 +136,9 @@ def test_every_label_of_many_texts_is_streamed():
     assert size > 25_000_000 > 2 * peak
 
 
-def test_the_spans_of_one_long_text_are_never_all_in_memory(tagger):
-    text = TEXT * 12_000
+@pytest.mark.parametrize("sentence_end", [". ", ", "])
+def test_the_spans_of_one_long_text_are_never_all_in_memory(tagger, sentence_end):
+    text = TEXT.replace(".", sentence_end) * 12_000
     size, peak = answer_size_and_peak(tagger, {"inputs": text})
     assert size > 3_000_000
     assert peak < 50 * len(text)  # Its tokens reserve 28 bytes for each character.
@@ -147,7 +148,8 @@ def test_the_spans_of_one_long_text_are_never_all_in_memory(tagger):
 def test_a_text_answered_in_parts_has_the_result_of_the_whole(kind, request, monkeypatch):
     model = request.getfixturevalue(kind)
     text = "".join(f"😀 Send {n} mugs to Lima by Friday.\nCooks sold the mugs and pilots left. " for n in range(700))
-    query = {"inputs": [TEXT, text, "", " " * 2000, text[:5000], TEXT]}
+    run_on = "".join(f"cooks sold {n} paper cups to Cape Town and " for n in range(600))  # One sentence.
+    query = {"inputs": [TEXT, text, "", " " * 2000, f"{text[:5000]} {run_on}. {text[:20_000]}", TEXT]}
     with TestClient(create_app(model)) as client:
         whole = client.post("/predict", json=query).json()
         monkeypatch.setattr(results, "BATCH_CHARACTERS", 1000)

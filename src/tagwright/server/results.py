@@ -9,7 +9,9 @@ import numpy as np
 from tagwright.runtime.classifier import Classifier
 from tagwright.runtime.engine import BLOCK_WORDS
 from tagwright.runtime.model import BATCH_CHARACTERS, Model
+from tagwright.runtime.results import Frame, Span
 from tagwright.runtime.roles import RoleLabeller
+from tagwright.runtime.spans import Located
 from tagwright.runtime.tagger import Tagger
 from tagwright.server.schema import Query
 from tagwright.text.layout import group_runs, sections_of
@@ -22,22 +24,37 @@ def results_for(model: Model[Any], query: Query) -> Iterator[Any]:
     if isinstance(model, Classifier):
         yield from map(model.explain, inputs) if query.parameters.explain else model.predict_many(inputs)
         return
-    assert isinstance(model, Tagger | RoleLabeller)
     for are_long, texts in groupby(inputs, lambda text: len(text) > BATCH_CHARACTERS):
-        if are_long:
-            yield from (_in_parts(model, text) for text in texts)
+        if are_long and isinstance(model, Tagger):
+            yield from (_spans_in_parts(model, text) for text in texts)
+        elif are_long and isinstance(model, RoleLabeller):
+            yield from (_frames_in_parts(model, text) for text in texts)
         else:
             yield from model.predict_many(texts)
 
 
-def _in_parts(model: Tagger | RoleLabeller, text: str) -> Iterator[list[Any]]:
-    """A network sees no further than a section, so parts made of whole sections give the whole text's result."""
-    results_of = model._spans if isinstance(model, Tagger) else model._frames
+def _spans_in_parts(model: Tagger, text: str) -> Iterator[list[Span]]:
     tokens, text_starts = model.tokeniser([text])
-    sections = sections_of(tokens, reads_documents=True)
-    parts = sections[group_runs(tokens.sentences[sections], BLOCK_WORDS)]
-    for first, last in pairwise(parts.tolist()):
+    labels = np.array(model.labels, object)
+    for part in _parts_of(tokens):
+        found = model.find(part)
+        for at in range(0, max(1, len(found.starts)), BLOCK_WORDS):  # One sentence may have a million spans.
+            yield Located.of(found.take(slice(at, at + BLOCK_WORDS)), part, text_starts).spans([text], labels)
+
+
+def _frames_in_parts(model: RoleLabeller, text: str) -> Iterator[list[Frame]]:
+    tokens, text_starts = model.tokeniser([text])
+    for part in _parts_of(tokens.in_parts()):  # No frame crosses the cuts of a long sentence.
+        yield model._frames([text], part, text_starts)[0]
+
+
+def _parts_of(tokens: Tokens) -> Iterator[Tokens]:
+    """One text in runs of whole sentences and sections. A model sees no further, so their results are the text's."""
+    as_read = tokens.in_parts()
+    section_starts = as_read.sentences[sections_of(as_read, reads_documents=True)]
+    places = np.flatnonzero(np.isin(tokens.sentences, section_starts))
+    bounds = places[group_runs(tokens.sentences[places], BLOCK_WORDS)]
+    for first, last in pairwise(bounds.tolist()):
         sentences = tokens.sentences[first : last + 1]
         words = tokens.words.take(slice(sentences[0], sentences[-1]))
-        part = Tokens(words, sentences - sentences[0], np.array([0, last - first]))
-        yield results_of([text], part, text_starts)[0]
+        yield Tokens(words, sentences - sentences[0], np.array([0, last - first]))
