@@ -86,7 +86,8 @@ class Engine:
                     sentences = tokens.sentences[first_sentences[first] : first_sentences[last] + 1] - start
                     inputs = {"sums": cache.window_sums(slots, sentences)}
                     if self._gazetteer:
-                        inputs["marks"] = self._gazetteer.marks(cache.folded_keys(slots), sentences)
+                        words = tokens.words.take(slice(start, sections[last]))
+                        inputs["marks"] = self._gazetteer.marks(words, cache.folded_keys(slots), sentences)
                     its_sections = sections[first : last + 1] - start
                     results.append(read(Block(start, sentences, its_sections, slots, cache, context, inputs)))
         self._idle_contexts.append(context)

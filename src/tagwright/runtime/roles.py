@@ -20,7 +20,9 @@ from tagwright.runtime.markup import Shown
 from tagwright.runtime.model import Model, checked_list
 from tagwright.runtime.results import Frame, as_dicts
 from tagwright.runtime.spans import Located, spaced
+from tagwright.text.conventions import Conventions
 from tagwright.text.layout import NO_PREDICATE, group_runs
+from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
 
@@ -38,6 +40,8 @@ class RoleLabeller(Model[list[Frame]]):
 
     def __init__(self, saved: SavedModel, threads: int = 1, min_score: float = 0) -> None:
         super().__init__(saved, threads, min_score)
+        self.conventions = Conventions.of_model(saved.config, saved.arrays)
+        self.tokeniser = Tokeniser(self.conventions)
         self.tags = TagSet(self.labels)
         self._engine = Engine(saved, len(self.tags))
         transitions, temperature = saved.arrays["chain"]["transitions"], saved.config["temperature"]

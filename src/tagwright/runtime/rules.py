@@ -13,14 +13,17 @@ from tagwright.jit import kernel
 from tagwright.text.keys import MISSING
 from tagwright.text.phrases import MOST_WORDS, POSITIONS, Phrases, phrase_keys, position_in
 from tagwright.text.tokeniser import Tokeniser
+from tagwright.text.words import Words
 
 NOT = "!"
 
 
 class Rules(Phrases):
-    def __init__(self, keys: np.ndarray, values: np.ndarray, allowed: np.ndarray) -> None:
+    def __init__(
+        self, keys: np.ndarray, values: np.ndarray, allowed: np.ndarray, by_character: np.ndarray | bool = False
+    ) -> None:
         """`allowed` [values, positions in the phrase, tags]"""
-        super().__init__(keys, values)
+        super().__init__(keys, values, by_character)
         self._allowed = allowed
 
     @classmethod
@@ -31,7 +34,8 @@ class Rules(Phrases):
         verdicts_at: dict[int, tuple[str, ...]] = {}
         for place, phrase, verdict, position in zip(places, phrases, verdicts, positions.tolist(), strict=True):
             if position == MISSING:
-                raise TagwrightError(f"a phrase must have 1 to {MOST_WORDS} words, unlike {phrase!r:.60}", place)
+                units = "characters" if tokeniser.segmenter else "words"
+                raise TagwrightError(f"a phrase must have 1 to {MOST_WORDS} {units}, unlike {phrase!r:.60}", place)
             if verdict not in tables:
                 tables[verdict] = _allowed_by(verdict, tags, place)
             together = verdicts_at[position] = tuple(sorted({*verdicts_at.get(position, ()), verdict}))
@@ -40,14 +44,15 @@ class Rules(Phrases):
         numbers = {together: number for number, together in enumerate(dict.fromkeys([("",), *verdicts_at.values()]))}
         values = np.zeros(len(keys), np.int64)
         values[list(verdicts_at)] = [numbers[together] for together in verdicts_at.values()]
-        return cls(keys, values, np.array([np.all([tables[each] for each in together], 0) for together in numbers]))
+        allowed = np.array([np.all([tables[each] for each in together], 0) for together in numbers])
+        return cls(keys, values, allowed, by_character=bool(tokeniser.segmenter))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return super().to_arrays() | {"allowed": self._allowed}
 
-    def apply(self, scores: np.ndarray, word_keys: np.ndarray, sentences: np.ndarray) -> None:
+    def apply(self, scores: np.ndarray, words: Words, word_keys: np.ndarray, sentences: np.ndarray) -> None:
         """Where phrases overlap, the one that starts first counts, and of those the longest."""
-        _rule_out(scores, self.find(word_keys, sentences), self._allowed)
+        _rule_out(scores, self.find(words, word_keys, sentences), self._allowed)
 
 
 def _listed(rules: Source | Mapping[str, str], encoding: str | None) -> Iterator[tuple[str | None, str, str]]:

@@ -2,11 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise
+from typing import Any
+
+import numpy as np
 
 from tagwright.text import rules
+from tagwright.text.segmenter import Segmenter
 from tagwright.text.words import plain_spelling
 
 _ENGLISH = """
@@ -18,6 +22,8 @@ _ENGLISH = """
 ENGLISH_ABBREVIATIONS = tuple(_ENGLISH.split())
 # Fewer sightings than this say nothing about a corpus's habits.
 _EVIDENCE = 5
+# The part of a saved model that holds a segmenter's weights for n-grams of characters.
+SEGMENTER_ARRAYS = "ngrams"
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,23 @@ class Conventions:
     split_punctuation: bool = False
     split_characters: bool = False
     abbreviations: Sequence[str] = ENGLISH_ABBREVIATIONS
+    joins_characters: bool = False  # Into words, in scripts without spaces. The model then has a segmenter.
+    segmenter: Segmenter | None = field(default=None, compare=False, repr=False)
+
+    def to_config(self) -> dict[str, Any]:
+        """A segmenter is saved with the model's arrays, and a model without one does not mention it."""
+        left_out = ["segmenter"] if self.joins_characters else ["segmenter", "joins_characters"]
+        return {habit.name: getattr(self, habit.name) for habit in fields(self) if habit.name not in left_out}
+
+    def to_arrays(self) -> dict[str, dict[str, np.ndarray]]:
+        return {SEGMENTER_ARRAYS: self.segmenter.to_arrays()} if self.segmenter else {}
+
+    @classmethod
+    def of_model(cls, config: Mapping[str, Any], arrays: Mapping[str, Mapping[str, np.ndarray]]) -> "Conventions":
+        conventions = cls(**config["conventions"])
+        if not conventions.joins_characters:
+            return conventions
+        return replace(conventions, segmenter=Segmenter(**arrays[SEGMENTER_ARRAYS]))
 
     @property
     def style(self) -> int:

@@ -21,7 +21,7 @@ MOST_CHARACTERS = 100_000_000
 class Tokeniser:
     def __init__(self, conventions: Conventions | None = None) -> None:
         conventions = conventions or Conventions()
-        self._style = conventions.style
+        self._style, self.segmenter = conventions.style, conventions.segmenter
         in_headlines = [word.upper() for word in conventions.abbreviations if word.istitle() and len(word) > 2]
         self._abbreviations = KeyIndex(Words.of([*conventions.abbreviations, *in_headlines]).keys())
 
@@ -37,7 +37,8 @@ class Tokeniser:
         starts, ends, sentences, documents = _tokenise(
             chars, bounds, KINDS, self._style, self._abbreviations.table, self._abbreviations.keys
         )
-        return Tokens(Words(chars, starts, ends), sentences, documents)
+        tokens = Tokens(Words(chars, starts, ends), sentences, documents)
+        return self.segmenter(tokens) if self.segmenter else tokens
 
     def sentences(self, text: str) -> list[list[str]]:
         tokens, _ = self([text])

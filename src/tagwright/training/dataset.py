@@ -78,7 +78,7 @@ class Dataset:
             positions, allowed = self._task_inputs(network.context.inputs, runs, units, tokens, keys, sentences)
             if self._gazetteer:
                 marks = [
-                    self._gazetteer.marks(keys, sentences),
+                    self._gazetteer.marks(self.words.take(self._word_ids[tokens]), keys, sentences),
                     *([positions["marks"]] if "marks" in positions else []),
                 ]
                 positions["marks"] = np.hstack(marks)

@@ -1,5 +1,6 @@
 """A model in training, with all that it takes to turn it into a saved one."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -28,6 +29,7 @@ from tagwright.training.export import ExportedPart
 from tagwright.training.inheritance import Parent, widened
 from tagwright.training.nbsvm import fit_nbsvm
 from tagwright.training.presets import Preset
+from tagwright.training.segmenting import segmented
 
 # Rarer features are left out. Training then sees what an unknown feature looks like, and the model stays small.
 _LEAST_COUNT = 2
@@ -43,6 +45,14 @@ class Resources:
     name_lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
     parent: Parent | None = None
 
+    @property
+    def continued(self) -> SavedModel | None:
+        return self.parent.saved if self.parent and self.parent.is_continued else None
+
+    @property
+    def conventions(self) -> Conventions | None:
+        return Conventions.of_model(self.continued.config, self.continued.arrays) if self.continued else None
+
 
 class Learner:
     data: Dataset
@@ -52,9 +62,9 @@ class Learner:
     def __init__(self, corpus: Corpus, preset: Preset, resources: Resources, conventions: Conventions) -> None:
         self.task, self.preset, self.architecture = corpus.task, preset, preset.architecture
         self._resources, self._graphs = resources, dict[str, ExportedPart]()
-        continued = resources.parent.saved if resources.parent and resources.parent.is_continued else None
+        continued = resources.continued
         self.labels = sorted({*corpus.labels, *(continued.config["labels"] if continued else [])})
-        self.conventions = Conventions(**continued.config["conventions"]) if continued else conventions
+        self.conventions = conventions
         self._name_lists = {name: len(names) for name, names in resources.name_lists.items()}
         self.gazetteer = Gazetteer.of(resources.name_lists, Tokeniser(self.conventions)) if self._name_lists else None
         if continued and "gazetteer" in continued.arrays:
@@ -75,9 +85,10 @@ class Learner:
             "parameters": sum(counts.values()),
             "parameter_counts": counts,
             "gazetteers": self._name_lists,
-            "conventions": asdict(self.conventions),
+            "conventions": self.conventions.to_config(),
             "training": training,
         }
+        arrays |= self.conventions.to_arrays()
         if self.network:
             arrays |= {"lexicon": self.featuriser.lexicon.to_arrays(), "vocabularies": self.featuriser.vocabularies}
             arrays |= {"gazetteer": self.gazetteer.to_arrays()} if self.gazetteer else {}
@@ -127,7 +138,11 @@ class TagLearner(Learner):
     network: TagNetwork
 
     def __init__(self, corpus: Corpus, preset: Preset, resources: Resources) -> None:
-        conventions = corpus.conventions or Conventions.learn(sentence.words for sentence in corpus.sentences())
+        conventions = resources.conventions or corpus.conventions
+        conventions = conventions or Conventions.learn(sentence.words for sentence in corpus.sentences())
+        conventions, corpus, copies = segmented(corpus, conventions)
+        if copies > 1:  # Each epoch reads them all.
+            preset = replace(preset, epochs=math.ceil(1.5 * preset.epochs / copies))
         super().__init__(corpus, preset, resources, conventions)
         self.tags, parts, parent = TagSet(self.labels, plain=corpus.plain), preset.architecture, resources.parent
         has_documents = self.task is Task.TAG and any(len(document.sentences) > 1 for document in corpus.documents)
@@ -155,7 +170,7 @@ class TextLearner(Learner):
     tolerance = 0.01  # Accuracy on some hundred texts is noisy, and the last epochs are the steadiest.
 
     def __init__(self, corpus: Corpus, preset: Preset, resources: Resources) -> None:
-        super().__init__(corpus, preset, resources, Conventions())
+        super().__init__(corpus, preset, resources, resources.conventions or Conventions())
         self.architecture = parts = replace(preset.architecture, reads_documents=False)
         self._has_several, self._counts = corpus.has_several_labels, corpus.label_counts()
         tokens, _ = Tokeniser(self.conventions)(corpus.texts())

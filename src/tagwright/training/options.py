@@ -21,13 +21,16 @@ from tagwright.errors import TagwrightError
 from tagwright.runtime.folder import SavedModel, read_model
 from tagwright.runtime.loading import BUILT_IN, find_model
 from tagwright.runtime.model import Model
+from tagwright.text.conventions import Conventions
 from tagwright.text.lexicon import Lexicon, WordTable
 from tagwright.text.words import Words
 from tagwright.training.continuing import continuing, left_open, with_own_spans
+from tagwright.training.effects import Design, check_effects
 from tagwright.training.inheritance import Parent
 from tagwright.training.learner import Learner, Resources, learner_for
 from tagwright.training.presets import Preset, preset_named
-from tagwright.training.settings import Settings, check_fit, configured, read_settings
+from tagwright.training.segmenting import cut_again
+from tagwright.training.settings import Settings, check_fit, configured, read_settings, setting_names
 
 log = logging.getLogger(__name__)
 
@@ -64,8 +67,13 @@ class Options:
         for source in [*self._sources(), *_listed(self.gazetteers)]:
             if not source.startswith(HUB_PREFIX):
                 check_exists(source)
-        if self.parent and (self.preset or self.vectors is not None or self.gazetteers):
+        if self.parent and (self.preset or "preset" in self._changes or self.vectors is not None or self.gazetteers):
             raise TagwrightError("--from keeps the model's preset, vectors and gazetteers; leave those options out")
+        for name in ("preset", "epochs"):
+            if getattr(self, name) and name in self.settings:
+                raise TagwrightError(f"{name} is given both as an option and as a setting; leave one out")
+        if self._sources() and NO_VECTORS in _listed(self.vectors):  # type: ignore[arg-type]
+            raise TagwrightError(f"--vectors {NO_VECTORS} cannot go with other vectors; leave one out")
 
     @cached_property
     def parent(self) -> SavedModel | None:
@@ -84,18 +92,28 @@ class Options:
         chosen = self.preset or str(self._changes.get("preset", "fast"))
         return self._changed(preset_named(chosen, task) if isinstance(chosen, str) else chosen)
 
+    def checked_preset(self, task: Task) -> Preset:
+        """The preset for a new model, if every option has its effect on it."""
+        preset = self.preset_for(task)
+        check_fit(preset, task)
+        if self.gazetteers and not preset.architecture.encoders:
+            raise TagwrightError(f"the preset {preset.name} has no network to read a gazetteer; leave --gazetteer out")
+        has_own_vectors = bool(self.vectors.width if isinstance(self.vectors, Lexicon) else self._sources())
+        if has_own_vectors and not _reads_vectors(preset):
+            raise TagwrightError(f"the preset {preset.name} reads no vectors; leave --vectors out")
+        is_built_in = self.vectors is None
+        self._check_effects(Design(preset, task, has_own_vectors or is_built_in, may_inherit=is_built_in))
+        return preset
+
     def prepare(self, corpus: Corpus, dev: Corpus | None) -> tuple[Learner, Corpus | None]:
         """The learner, and the dev data as it must be scored."""
         if self.parent:
             return self._continue(self.parent, corpus, dev)
-        preset = self.preset_for(corpus.task)
-        check_fit(preset, corpus.task)
+        preset = self.checked_preset(corpus.task)
         resources = Resources(name_lists=read_gazetteers(_listed(self.gazetteers), self.encoding))
-        if not preset.architecture.encoders and resources.name_lists:
-            raise TagwrightError(f"the preset {preset.name} has no network to read a gazetteer")
         if isinstance(self.vectors, Lexicon):
             resources = replace(resources, lexicon=self.vectors)
-        elif preset.architecture.vectors != "none" and preset.architecture.encoders:
+        elif _reads_vectors(preset):
             built_in, words = read_model(BUILT_IN) if self.vectors is None else None, word_counts(corpus)
             lexicon = (
                 Lexicon.from_arrays(built_in.arrays["lexicon"]) if built_in else build_lexicon(self._sources(), words)
@@ -105,21 +123,39 @@ class Options:
             if parent and is_covered and "learning_rate" not in self._changes:
                 preset = replace(preset, learning_rate=preset.inherited_learning_rate)
             resources = replace(resources, lexicon=lexicon, parent=parent)
-        elif self._sources():
-            raise TagwrightError(f"the preset {preset.name} reads no vectors; leave --vectors out")
-        return learner_for(corpus, preset, resources), dev
+        learner = learner_for(corpus, preset, resources)
+        return learner, dev and cut_again(dev, learner.conventions)
 
     def _continue(self, saved: SavedModel, corpus: Corpus, dev: Corpus | None) -> tuple[Learner, Corpus | None]:
         parent, inherited = continuing(saved, corpus)
         preset = self._changed(inherited)
         if preset.architecture != inherited.architecture:
             raise TagwrightError("--from keeps the model's architecture; leave out the settings that change it")
+        lexicon = Lexicon.from_arrays(saved.arrays["lexicon"])
+        self._check_effects(Design(preset, corpus.task, has_vectors=lexicon.width > 0, is_continued=True))
+        corpus = cut_again(corpus, Conventions.of_model(saved.config, saved.arrays), split=True)
         marks_spans = corpus.task is Task.TAG and not corpus.plain
         unmarked = sorted(set(saved.config["labels"]) - set(corpus.labels)) if marks_spans else []
         if unmarked:
             corpus = left_open(corpus, unmarked) if parent.is_frozen else with_own_spans(corpus, saved, unmarked)
-        resources = Resources(Lexicon.from_arrays(saved.arrays["lexicon"]), parent=parent)
-        return learner_for(corpus, preset, resources), dev and left_open(dev, sorted(set(unmarked) - set(dev.labels)))
+        learner = learner_for(corpus, preset, Resources(lexicon, parent=parent))
+        if dev:
+            dev = left_open(cut_again(dev, learner.conventions), sorted(set(unmarked) - set(dev.labels)))
+        return learner, dev
+
+    def _check_effects(self, design: Design) -> None:
+        """Options that scripts pass to every preset alike get only a warning."""
+        names = setting_names(self._changes)
+        check_effects(names, design)
+        if not design.preset.architecture.encoders:
+            if self.fixed_epochs:
+                log.warning(
+                    "The preset %s is fitted at once, so the number of epochs has no effect.", design.preset.name
+                )
+            if self.device != "cpu":
+                log.warning("The preset %s has no network, so it is fitted on the CPU.", design.preset.name)
+        elif self.fixed_epochs and "least_steps" in names:
+            log.warning("The number of epochs is given, so least_steps has no effect.")
 
     def _changed(self, preset: Preset) -> Preset:
         changes = {name: value for name, value in self._changes.items() if name != "preset"}
@@ -129,6 +165,10 @@ class Options:
         if self.vectors is None or isinstance(self.vectors, Lexicon):
             return []
         return [source for source in _listed(self.vectors) if source != NO_VECTORS]
+
+
+def _reads_vectors(preset: Preset) -> bool:
+    return preset.architecture.vectors != "none" and bool(preset.architecture.encoders)
 
 
 def _listed(sources: Source | Sequence[Source]) -> list[str]:

@@ -34,8 +34,7 @@ def configured(preset: Preset, settings: Settings) -> Preset:
     if settings.get("characters") == "none" == preset.architecture.features != preset.architecture.characters:
         values["architecture"]["features"] = "casing"  # Words are looked up in lower case, so nothing else shows it.
     for given, value in settings.items():
-        name = given.replace("-", "_").removeprefix("architecture.")
-        name = "encoders" if name == "encoder" else name
+        name = _own_name(given)
         if name not in homes:
             nearest = get_close_matches(name, homes, 3, 0.4) or ["encoder", "characters", "head"]
             raise TagwrightError(f"there is no setting {given!r}; did you mean {' or '.join(nearest)}?")
@@ -71,6 +70,15 @@ def check_fit(preset: Preset, task: Task) -> None:
     for fault, holds in faults.items():
         if holds:
             raise TagwrightError(f"{fault}; change the settings")
+
+
+def setting_names(settings: Settings) -> list[str]:
+    return [_own_name(given) for given, _ in _flattened(settings)]
+
+
+def _own_name(given: str) -> str:
+    name = given.replace("-", "_").removeprefix("architecture.")
+    return "encoders" if name == "encoder" else name
 
 
 def _flattened(settings: Settings) -> Iterator[tuple[str, Any]]:
