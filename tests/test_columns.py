@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
 from tagwright.chain.schemes import Scheme
+from tagwright.corpus.containers.columns import parse_table
 from tagwright.corpus.data import as_corpus
 from tagwright.corpus.formats import read_corpus
-from tagwright.corpus.formats.table import parse_table
-from tagwright.corpus.formats.table_roles import is_column_file
+from tagwright.corpus.inputs import Input
+from tagwright.corpus.unlabelled import Sentences, parts_in
 
 CLEAN = "Zoë B-PER\nsaw O\nNew B-LOC\nYork I-LOC\n\nYes O\n"
 EXPECTED = [(["Zoë", "saw", "New", "York"], [(0, 1, "PER"), (2, 4, "LOC")]), (["Yes"], [])]
@@ -52,6 +53,12 @@ def with_rows(row):
         "# id 1\tdomain=en\n" + with_rows("{0} _ _ {1}"),
         with_rows("{n}\t{0}\t{1}\t-\t-"),
         with_rows("{0} NN I-NP {1}"),
+        CLEAN.replace(" O", " 0"),
+        CLEAN.replace(" O", " o").replace("B-", "b-").replace("I-", "i-"),
+        CLEAN.replace("B-PER", "PER-B").replace("B-LOC", "LOC-B").replace("I-LOC", "LOC-I"),
+        CLEAN.replace(" ", ","),
+        with_rows("{0} {1} O"),
+        "# global.columns = LEMMA FORM NER\n" + with_rows("x{n}\t{0}\t{1}"),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(write, text):
@@ -113,12 +120,10 @@ def test_options_choose_columns_and_scheme(write):
     [
         (CLEAN.replace("saw O", "saw"), r"data.txt:2: 1 column where other lines have 2"),
         (CLEAN.replace("New ", "The New "), r"data.txt:3: 3 columns .* use tabs"),
-        (CLEAN.replace("saw O", "saw 0"), r"data.txt:2: the tag '0' is neither O nor"),
         (CLEAN.replace("I-LOC", "I-loc"), r"data.txt:4: the label 'loc' is elsewhere spelled 'LOC'"),
-        (CLEAN.lower(), r"data.txt:\d: .*(capital letter O|part of a span)"),
-        ("John PER-B\nSmith PER-I\nleft O\n", "data.txt:1: .*part of a span"),
         ("#foo bar B-X\n" + CLEAN, "data.txt:1: 3 columns"),
-        (CLEAN.replace(" ", ","), "commas or semicolons"),
+        (CLEAN.replace("saw O", "saw X"), r"data.txt:2: the tag 'X' is neither O nor"),
+        ("Plan B-2\nBoeing B-52\n", "no labels that can be recognised"),
         ("Bayern B-ORG B-LOC\nin O O\nRom B-LOC O\n", "--tag-column"),
         (b"a O\n\xe9 O\n", r"data.txt:2: is not utf-8 text.*--encoding"),
         (CLEAN.replace("ë", "e").encode("utf-16-le"), "--encoding"),
@@ -165,11 +170,17 @@ def test_examples_in_memory_are_checked():
         ("flights to Paris\ntrains to Paris\nhotels in London\n", False),
         (CLEAN.replace("saw O", "saw"), True),
         ("-DOCSTART- O", True),
+        ("The pilot flew a Boeing B-52", False),
+        ("Vitamin B-12\nPlan B\nHighway I-95\n", False),
+        ("My blood is type O", False),
+        ("Jackie O\nKaren O\n", False),
+        ("Send an E-mail\nTake a U-turn\nA steel I-beam\n", False),
         ("The DET\ndog NOUN\nran VERB\n\nIt PRON\nfell VERB\n", True),
     ],
 )
-def test_text_is_told_from_columns(text, is_columns):
-    assert is_column_file("obama.bio.txt", text.split("\n"), words_alone=False) is is_columns
+def test_text_is_told_from_columns(write, text, is_columns):
+    (part,) = parts_in(Input(write(text, "obama.bio.txt"), Reading(), is_labelled=False))
+    assert isinstance(part, Sentences) is is_columns
 
 
 @given(

@@ -112,7 +112,11 @@ def test_spaces_are_trimmed_and_the_longest_overlap_wins(write):
     marks = [[0, 4, "PER"], [4, 12, "LOC"], [4, 18, "ORG"], [4, 18, "ORG"], [4, 18, "FAC"]]
     corpus = read_corpus(write("\n" + lines({"text": "Ana New York Times", "label": marks})))
     assert spans(corpus) == [("Ana", "PER"), ("New York Times", "ORG")]
-    assert [[place.split(":")[1] for place in places] for places in corpus.notes.places.values()] == [["2"], ["2", "2"]]
+    assert [[place.split(":")[1] for place in places] for places in corpus.notes.places.values()] == [
+        ["2"],
+        ["2"],
+        ["2", "2"],
+    ]
 
 
 def test_a_span_inside_a_token_is_unknown_in_training_and_split_on_converting(write):
@@ -334,9 +338,8 @@ def test_snli_skips_undecided_pairs(write):
         ("a.csv", "text,label\nfine,a\nnot, quoted,b\nfine,a\n", "a.csv:3: 3 columns.*put quotes"),
         ("a.csv", 'text,label\nfine,a\n"open,b\nfine,a\n', "a.csv:3: the quotes"),
         ("a.csv", "text,mood,city\n" + "a b c,up,Rome\nd e f,down,Oslo\n" * 4, "--label-column with one of mood, city"),
-        ("a.csv", "word,tag\nAna,B-PER\nleft,O\n", "one tagged word a row"),
-        ("a.csv", 'text,label\nAna left,"B-PER,O"\n', "the tags of a whole sentence in each row"),
-        ("a.csv", 'text,label\nAna left,"[{""start"": 0}]"\n', "a.csv:2: .*holds spans"),
+        ("a.csv", "text,label\nAna left,B-PER O O\n", "a.csv:2: 2 tokens but 3 tags"),
+        ("a.csv", 'text,label\nAna left,"[{""start"": 0}]"\n', "a.csv:2: .*--span-keys"),
         ("a.csv", "id,label\n1,0\n2,1\n", "which column has the texts"),
         ("a.jsonl", '{"text": "a", "spans": [{"start": 0, "end": 1, "label": "X", "text": 5}]}', "5 is no text"),
         ("a.jsonl", '{"text": "a", "label": "x"}\n{"text": "b"\n', "a.jsonl:2: is not valid JSON"),

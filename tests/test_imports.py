@@ -23,8 +23,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-import pytest
-
 
 def settings():
     import matplotlib
@@ -78,7 +76,6 @@ def changed_settings():
     return sorted(name for name in before | after if before.get(name) != after.get(name))
 
 
-@pytest.mark.xfail(strict=True, reason="the readers set the csv limit, and nn.cells a warnings filter")
 def test_importing_every_module_changes_only_the_telemetry_setting():
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}  # ONNX Runtime is imported before Tagwright here.
     result = subprocess.run([sys.executable, __file__], env=environment, stdout=subprocess.PIPE, check=True)

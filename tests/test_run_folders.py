@@ -170,7 +170,6 @@ def test_a_full_disk_is_one_error_and_does_not_block_the_next_run(train_with_roo
     assert sorted(path.name for path in Path().iterdir()) == ["m", "m.run"]
 
 
-@pytest.mark.xfail(strict=True, reason="as_corpus takes one path")
 def test_several_paths_are_one_corpus():
     header, *rows = REVIEWS.read_text().splitlines(keepends=True)
     for name, part in {"a": rows[:120], "b": rows[120:250], "c": rows[250:280], "d": rows[280:]}.items():

@@ -12,8 +12,8 @@ import pytest
 from conftest import TEXT, inputs_for, run
 
 from tagwright import Reading
-from tagwright.corpus.formats.delimited import Sheet
-from tagwright.corpus.formats.format import Input
+from tagwright.corpus.containers.delimited import delimited_file_rows
+from tagwright.corpus.inputs import Input
 from tagwright.runtime.loading import open_model
 
 
@@ -69,15 +69,15 @@ def test_csv_keeps_its_columns_and_holds_no_formula(classifier_folder, write, tm
     ("content", "expected"),
     [
         ('text\nAna\n""\nBo\n', [["Ana"], [""], ["Bo"]]),
-        ("id,text\n1,  Ana\n,\n\n \n3,Bo\n", [["1", "  Ana"], ["", ""], ["3", "Bo"]]),
+        ("id,text\n1,  Ana\n,\n\n \n3,Bo\n", [["1", "  Ana"], ["", ""], ["", ""], [" ", ""], ["3", "Bo"]]),
         ('id, text\n1, "Ana, Bo"\n', [["1", "Ana, Bo"]]),
         ("Satz\nAna; Bo\nBo; Cy\n", [["Ana; Bo"], ["Bo; Cy"]]),
         ("text,3,\na,b,c\n", [["a", "b", "c"]]),
     ],
 )
 def test_a_table_to_predict_on_keeps_every_row_and_cell(write, content, expected):
-    sheet = Sheet(Input(write(content, "a.csv"), Reading(text_columns=["Satz"])), is_labelled=False)
-    assert [list(row.values()) for _, row in sheet] == expected
+    sheet = delimited_file_rows(Input(write(content, "a.csv"), Reading(text_columns=["Satz"]), is_labelled=False))
+    assert [list(row.cells.values()) for row in sheet] == expected
 
 
 def test_json_lines_keep_their_fields(model_folder, tagger):

@@ -1,5 +1,6 @@
 """The commands, and how their failures reach the user."""
 
+import io
 import os
 import signal
 import sys
@@ -8,7 +9,7 @@ import typer
 
 from tagwright import __version__
 from tagwright.cli import data, deploy, inspect, predict, shell, train
-from tagwright.cli.options import ungrouped
+from tagwright.cli.options import StrictCommand, ungrouped
 from tagwright.cli.terminal import printable
 from tagwright.errors import TagwrightError
 
@@ -27,7 +28,7 @@ for command in (
     deploy.serve,
     deploy.push,
 ):
-    app.command()(ungrouped(command))
+    app.command(cls=StrictCommand)(ungrouped(command))
 
 
 @app.callback(invoke_without_command=True)
@@ -41,6 +42,10 @@ def _overview(
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that unfinished files are removed.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows gives a redirected stream its code page.
+            errors = "replace" if stream is sys.stdin else "backslashreplace"
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors=errors)
     try:
         status = app(prog_name="tagwright", standalone_mode=False)
         sys.stdout.flush()

@@ -1,17 +1,25 @@
 """`tagwright check` and `convert`"""
 
 import json
+import sys
 from dataclasses import asdict, replace
-from typing import Annotated
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from tagwright.chain.schemes import Scheme
 from tagwright.cli.options import Json, ReadingOptions
 from tagwright.cli.terminal import bracketed, printable, show_notes
+from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
 
-Data = Annotated[str, Argument(metavar="DATA", help="Labelled data, in any known format.")]
+if TYPE_CHECKING:
+    from tagwright.corpus.examples import Corpus
+    from tagwright.corpus.formats.format import Format
+
+Data = Annotated[list[str], Argument(metavar="DATA...", help="Labelled data, in any known format.")]
 
 
 def check(
@@ -29,7 +37,7 @@ def check(
     reading: ReadingOptions,
 ) -> None:
     """Show how data is read, and what is odd about it."""
-    from tagwright.corpus.data import as_corpus
+    from tagwright.corpus.data import as_corpora
     from tagwright.corpus.files import source_named
     from tagwright.corpus.lexicons import build_lexicon
     from tagwright.corpus.statistics import word_counts
@@ -39,11 +47,11 @@ def check(
 
     saved = find_model(model)
     opened = open_model(saved) if model else None
-    corpus = as_corpus(source_named(data), reading, opened.task if opened else None)
+    task, has_several = (opened.task, opened.has_several_labels) if opened else (None, False)
+    corpus, dev_corpus = as_corpora(list(map(source_named, data)), dev, reading, task, has_several_labels=has_several)
     lexicon = (
         build_lexicon(vectors, word_counts(corpus)) if vectors else Lexicon.from_arrays(saved.arrays.get("lexicon", {}))
     )
-    dev_corpus = as_corpus(dev, reading, corpus.task) if dev else None
     findings = checks.check(corpus, dev_corpus, lexicon, opened.conventions if opened else None)
     if opened:
         findings.problems["gold labels that the model doubts, the least likely first"] = [
@@ -67,8 +75,7 @@ def check(
         more = [f"and {len(places) - most:,} more; --most shows them"] * (len(places) > most)
         lines += ["", f"{kind[0].upper()}{kind[1:]}: {len(places):,}"]
         lines += [line for place in places[:most] + more for line in f"  {place}".split("\n")]
-    report = "\n".join(map(printable, lines if findings.problems else [*lines, "", "Nothing odd was found."]))
-    print(report.encode(errors="backslashreplace").decode())  # JSON may hold half an emoji.
+    print("\n".join(map(printable, lines if findings.problems else [*lines, "", "Nothing odd was found."])))
 
 
 def convert(
@@ -86,30 +93,63 @@ def convert(
     reading: ReadingOptions,
 ) -> None:
     """Write labelled data in another format, or pre-annotate text for an annotation tool."""
-    from tagwright.corpus.files import read_lines, source_named
-    from tagwright.corpus.formats import FORMATS, format_named, read_corpus
+    from tagwright.corpus.data import as_corpus
+    from tagwright.corpus.files import source_named
+    from tagwright.corpus.formats import FORMATS, format_named
     from tagwright.corpus.outputs import check_distinct, target_named
-    from tagwright.review.suggestions import pre_annotated
-    from tagwright.runtime.loading import load
 
-    target = format_named(to)
-    check_distinct(output, [data])
-    if model:
-        corpus = pre_annotated(load(model), list(filter(str.strip, read_lines(source_named(data), reading.encoding))))
-    else:
-        corpus = read_corpus(source_named(data), reading)
+    target, paths = format_named(to), list(map(source_named, data))
+    check_distinct(target_named(output), [*paths, model])
+    if to_scheme and not target.writes_tags:
+        raise TagwrightError(f"--to-scheme has no effect on {to}, which has no tags; leave it out")
+    corpus = _pre_annotated(model, paths, reading) if model else as_corpus(paths, reading)
+    check_distinct(target_named(output), corpus.paths)
     if not target.write or corpus.task not in target.holds:
         able = [format.name for format in FORMATS.values() if format.write and corpus.task in format.holds]
         raise TagwrightError(f"{corpus.task.data} cannot be written as {to}; choose from {', '.join(sorted(able))}")
+    if to_scheme and corpus.task is not Task.TAG:
+        raise TagwrightError(f"--to-scheme has no effect on {corpus.task.data}; leave it out")
     if to_scheme and corpus.plain != (to_scheme is Scheme.PLAIN):
         raise TagwrightError(
             "spans and plain tags cannot be turned into each other; to read tags otherwise, use --scheme"
         )
-    show_notes(corpus.notes)
-    scheme = to_scheme or (Scheme.PLAIN if corpus.plain else Scheme.IOB2)
+    corpus = replace(corpus, scheme=to_scheme or (Scheme.PLAIN if corpus.plain else Scheme.IOB2))
     try:
-        target.write(replace(corpus, scheme=scheme), target_named(output))
+        if output == "-" and sys.stdout.isatty():
+            _show(target, corpus)
+        else:
+            target.write(corpus, target_named(output))
     except UnicodeEncodeError as error:
         around = error.object[max(0, error.start - 20) : error.end]
         message = f"{around!a} ends in half an emoji, which {to} cannot hold; remove it, or use --to jsonl"
-        raise TagwrightError(message, data) from None
+        raise TagwrightError(message, data[0]) from None
+    show_notes(corpus.notes)
+
+
+def _pre_annotated(model: str, paths: list[str], reading: Reading) -> "Corpus":
+    from tagwright.corpus.inputs import Input
+    from tagwright.corpus.unlabelled import texts_in
+    from tagwright.review.suggestions import pre_annotated
+    from tagwright.runtime.loading import load
+
+    opened = load(model)
+    if reading.task not in (None, opened.task):
+        raise TagwrightError(f"--task has no effect beside a model of {opened.task.data}; leave it out")
+    reading = replace(reading, task=opened.task if opened.task.labels_texts else None)
+    source = Input(paths[0], reading, is_labelled=False)
+    texts = [text for path in paths for text in texts_in(source.within(path))]
+    if option := reading.unused(source.used):
+        raise TagwrightError(f"{option} has no effect on text that a model is to label; leave it out", paths[0])
+    return replace(pre_annotated(opened, texts), paths=paths, notes=source.notes)
+
+
+def _show(target: "Format", corpus: "Corpus") -> None:
+    """On a terminal, with control characters spelled out."""
+    from tagwright.corpus.files import read_lines
+
+    if target.suffixes or not target.write:
+        raise TagwrightError(f"{target.name} cannot be shown on a terminal; pass --output")
+    with TemporaryDirectory() as folder:
+        target.write(corpus, path := Path(folder) / "converted")
+        for line in read_lines(path):
+            print(printable(line))

@@ -57,7 +57,7 @@ def evaluate(
     if documents is not None and not _reads_documents(opened):
         option = "--documents" if documents else "--sentences"
         raise TagwrightError(f"{option} is for taggers that read whole documents, and this model is none; leave it out")
-    corpus = opened.read_gold(paths if len(paths) > 1 else paths[0], reading)
+    corpus = opened.read_gold(paths, reading)
     show_notes(corpus.notes)
     if rename:
         corpus = opened.read_gold(corpus, rename=_new_names(rename, corpus.labels, opened.labels))

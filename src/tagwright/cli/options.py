@@ -1,21 +1,24 @@
 """Options that several commands share, singly and in groups."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from typing import Annotated, Any, get_args
 
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from tagwright.chain.schemes import Scheme
-from tagwright.corpus.reading import Reading, Task
+from tagwright.corpus.reading import Offsets, Reading, Task
 from tagwright.errors import TagwrightError
 
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not UTF-8.", metavar="NAME")]
 TokenColumn = Annotated[int | None, Option(help="The column with the words, from 1.", metavar="N")]
 TagColumn = Annotated[int | None, Option(help="The column with the gold tags, from 1.", metavar="N")]
 TagScheme = Annotated[Scheme | None, Option(help="How the tags are written.", case_sensitive=False)]
+Header = Annotated[bool | None, Option("--header/--no-header", help="Whether a table's first row names its columns.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Threads = Annotated[int, Option(help="How many threads predict.", metavar="N")]
 ModelArgument = Annotated[str, Argument(metavar="MODEL", help="A model's folder, hf://org/name, or built-in.")]
@@ -23,6 +26,19 @@ ModelOption = Annotated[
     str | None, Option("--model", "-m", metavar="MODEL", help="A folder or hf://org/name. Default: the built-in one.")
 ]
 Explain = Annotated[bool, Option("--explain", help="Show the n-grams that drove a classifier's decision.")]
+
+
+class StrictCommand(TyperCommand):
+    """Refuses a second value for an option that takes one, where Typer would drop the first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
+        for option, times in Counter(given).items():
+            names = [*option.opts, *option.secondary_opts]
+            is_plain_flag = getattr(option, "is_flag", False) and not option.secondary_opts
+            if times > 1 and not option.multiple and not is_plain_flag:
+                raise TagwrightError(f"{' or '.join(names)} is given {times} times; give it once")
+        return super().parse_args(ctx, args)
 
 
 @dataclass(frozen=True)
@@ -66,10 +82,27 @@ def _reading(
     label_names: Annotated[
         str | None, Option(help="For labels that are numbers: O,B-PER,I-PER or 12=LOC,13=PER.", metavar="LIST")
     ] = None,
+    header: Header = None,
+    several_labels: Annotated[
+        bool, Option("--several-labels", help="A text may have any number of labels, or none.")
+    ] = False,
+    offsets: Annotated[Offsets | None, Option(help="What spans count, if that is not recognised.")] = None,
+    span_keys: Annotated[str | None, Option(help="The keys of a span in JSON.", metavar="START,END,LABEL")] = None,
 ) -> Reading:
-    names = label_names.split(",") if label_names else []
     return Reading(
-        encoding, token_column, tag_column, scheme, format, task, text_column or (), label_column or (), names
+        encoding=encoding,
+        token_column=token_column,
+        tag_column=tag_column,
+        scheme=scheme,
+        format=format,
+        task=task,
+        text_columns=text_column or (),
+        label_columns=label_column or (),
+        label_names=label_names.split(",") if label_names else (),
+        header=header,
+        several_labels=several_labels,
+        offsets=offsets,
+        span_keys=span_keys.split(",") if span_keys else (),
     )
 
 

@@ -2,18 +2,23 @@
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import StrEnum
 from itertools import chain
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from tagwright.cli.options import Encoding, Explain, LoadingOptions, ModelOption, Threads, TokenColumn
-from tagwright.cli.terminal import announce_compiling, printable_lines, showing_progress
+from tagwright.cli.options import Encoding, Explain, Header, LoadingOptions, ModelOption, Threads, TokenColumn
+from tagwright.cli.terminal import announce_compiling, printable_lines, show_notes, showing_progress
 from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
 
-Input = StrEnum("Input", "text conll csv tsv jsonl parquet")
+if TYPE_CHECKING:
+    from tagwright.corpus.inputs import Input
+    from tagwright.corpus.unlabelled import Part, Records
+
+Form = StrEnum("Form", "text conll csv tsv jsonl parquet")
 Output = StrEnum("Output", "jsonl terminal html conll conllu csv tsv parquet")
 _TABLES = ("csv", "tsv", "parquet")
 
@@ -21,7 +26,9 @@ _TABLES = ("csv", "tsv", "parquet")
 def predict(
     files: Annotated[
         list[str] | None,
-        Argument(metavar="[FILE]...", help="Text, one document a line; column files; tables. Default: standard input."),
+        Argument(
+            metavar="[FILE]...", help="Text, one document a line; columns; tables; folders. Default: standard input."
+        ),
     ] = None,
     model: ModelOption = None,
     text: Annotated[
@@ -35,7 +42,9 @@ def predict(
     to: Annotated[
         Output | None, Option(help="Default: by the output's name; colours in a terminal; JSON Lines in a pipe.")
     ] = None,
-    source: Annotated[Input | None, Option("--from", help="What the files hold, if that is not recognised.")] = None,
+    holding: Annotated[Form | None, Option("--from", help="What the files hold, if that is not recognised.")] = None,
+    header: Header = None,
+    keep_going: Annotated[bool, Option("--keep-going", help="Give a bad record a null result, and go on.")] = False,
     explain: Explain = False,
     threads: Threads = 1,
     encoding: Encoding = None,
@@ -46,54 +55,90 @@ def predict(
     """Tag or classify text."""
     from tagwright.cli import streams
     from tagwright.cli.writers import WRITERS, Predictor
-    from tagwright.corpus.files import check_exists, source_named, suffix_of
+    from tagwright.corpus.files import check_exists, check_unpacked, source_named, suffix_of
+    from tagwright.corpus.inputs import Input
     from tagwright.corpus.outputs import check_distinct, target_named, writing
     from tagwright.runtime.loading import load
 
-    if text and files:
-        raise TagwrightError("give either files or --text, not both")
-    paths = [] if text else list(map(source_named, files or ["-"]))
-    check_distinct(output, paths)
+    reading = Reading(encoding, token_column, text_columns=column or (), header=header)
+    if text and (files or holding or keep_going or replace(reading, encoding=None) != Reading()):
+        raise TagwrightError("--text stands in place of files; leave out the files, and the options for reading them")
+    if text and encoding and not loading["rules"]:
+        raise TagwrightError("--encoding has no effect on --text; leave it out")
+    paths, target = [] if text else list(map(source_named, files or ["-"])), target_named(output)
+    check_distinct(target, [*paths, loading["rules"], model])
     for path in paths:  # A mistyped name should not wait for the files before it.
         check_exists(path)
     is_terminal = output == "-" and sys.stdout.isatty()
-    named = suffix_of(output)[1:]
-    form = str(to or (named if named in list(Output) else "terminal" if is_terminal else "jsonl"))
-    reading = Reading(encoding, token_column, text_columns=column or ())
-    kinds = [streams.table_kind(path, reading, source) for path in paths]
-    if form in _TABLES and not (len(kinds) == 1 and kinds[0]):
-        raise TagwrightError(
-            f"{form} is written for one input table at a time; name it and its --column, or use --to jsonl"
-        )
-    if form == "parquet" and (explain or is_terminal):
-        raise TagwrightError("Parquet needs --output, and has no place for --explain")
+    form = str(to or _form_named(suffix_of(output)) or ("terminal" if is_terminal else "jsonl"))
+    if form == "parquet":
+        check_unpacked(output)
+        if explain or is_terminal:
+            raise TagwrightError("Parquet needs --output, and has no place for --explain")
     announce_compiling()
     predictor = Predictor(load(model, threads=threads, **loading), explain)
-    writer, done = WRITERS.get(form, WRITERS["jsonl"])(predictor), 0
+    writer, task, done = WRITERS.get(form, WRITERS["jsonl"])(predictor), predictor.model.task, 0
+    named = None if holding in (None, "text") else str(holding)
+    reading = replace(reading, format=named, task=task if task.labels_texts else None)
+    sources = [Input(path, reading, is_labelled=False, keeps_going=keep_going) for path in paths]
+    parts = _parts(sources, holding == "text", writer.takes_lone_words)
+    if form in _TABLES:
+        parts = iter([table := _one_table(parts, form)])
 
-    with showing_progress(not is_terminal and not text) as progress, writing(target_named(output)) as file:
+    with showing_progress(not is_terminal and not text) as progress, writing(target, paths) as file:
 
         def count(records: int) -> None:
             nonlocal done
             done += records
             progress(f"{done:,} records", None)
 
-        def parts(path: str, kind: str | None) -> Iterator[str]:
-            if kind is None:
-                return streams.from_lines(path, reading, source, writer, count)
-            return streams.from_rows(streams.Rows(path, reading, kind, predictor), form, writer, count)
-
         if form == "parquet":
-            streams.write_parquet(
-                streams.Rows(paths[0], reading, str(kinds[0]), predictor), predictor.model, file, count
-            )
-            return
-        given = [writer.texts(_inputs(text, predictor.model.task))] if text else []
-        for part in chain([writer.opening], given, chain.from_iterable(map(parts, paths, kinds))):
-            shown = printable_lines(part) if is_terminal and not writer.is_styled else part
-            file.write(shown.encode(sys.stdout.encoding if is_terminal else "utf-8", "backslashreplace"))
-            if output == "-":
-                file.flush()
+            streams.write_parquet(table, predictor.model, file, count)
+        else:
+            given = map(writer.texts, predictor.model.batches(_inputs(text or [], task)))
+            read = chain.from_iterable(streams.written(part, form, writer, count) for part in parts)
+            for piece in map(writer.in_order, chain([writer.opening], given, read)):
+                shown = printable_lines(piece) if is_terminal and not writer.is_styled else piece
+                file.write(shown.encode(sys.stdout.encoding if is_terminal else "utf-8", "backslashreplace"))
+                if output == "-":
+                    file.flush()
+    for source in sources:
+        show_notes(source.notes)
+
+
+def _form_named(suffix: str) -> str | None:
+    if suffix in (".xlsx", ".xls", ".ods", ".spacy"):
+        raise TagwrightError(f"{suffix} files are not written; end the output's name in .csv, .parquet or .jsonl")
+    return suffix[1:] if suffix[1:] in list(Output) else None
+
+
+def _parts(sources: "list[Input]", is_text: bool, takes_lone_words: bool) -> "Iterator[Part]":
+    """Each is opened in its turn. An option that the first has no use for is refused before anything is written."""
+    from tagwright.corpus.unlabelled import parts_in
+
+    for source in sources:
+        for part in parts_in(source, is_text=is_text, takes_lone_words=takes_lone_words):
+            if source is sources[0] and (option := source.reading.unused(source.used)):
+                option = option.replace("--text-column", "--column")
+                raise TagwrightError(
+                    f"{option} has no effect on this input; leave it out, or check --from", source.path
+                )
+            yield part
+
+
+def _one_table(parts: "Iterator[Part]", form: str) -> "Records":
+    from tagwright.corpus.unlabelled import Records
+
+    table = next(parts, None)
+    if not isinstance(table, Records) or next(parts, None):
+        raise TagwrightError(
+            f"{form} is written for one input table at a time; name it and its --column, or use --to jsonl"
+        )
+    if not table.rows.is_table:
+        raise TagwrightError(
+            f"JSON records need not all have the same fields, so {form} could lose some; use --to jsonl"
+        )
+    return table
 
 
 def _inputs(texts: list[str], task: Task) -> list[Any]:

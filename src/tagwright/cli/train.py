@@ -44,12 +44,12 @@ def train(
         if output:
             run_folders.RunFolders.at(output)
         with showing_progress() as progress:
-            scores = run.cross_validate(_corpus(data), folds, on_progress=partial(progress, "Training"), **options)
+            scores = run.cross_validate(data, folds, on_progress=partial(progress, "Training"), **options)
         name, values = scores[0].headline[0].lower(), [fold.headline[1] for fold in scores]
         print(json.dumps({name: fmean(values), "deviation": stdev(values), "folds": values}))
     if folds is None or output:
         with _place(output, design) as place, showing_progress() as progress:
-            run.train(_corpus(data), _corpus(dev), output=place, on_progress=partial(progress, "Training"), **options)
+            run.train(data, dev, output=place, on_progress=partial(progress, "Training"), **options)
 
 
 def distill(
@@ -71,7 +71,7 @@ def distill(
 
     kept_in = labels or (None if output else run_folders.RUNS / distilling.LABELS)
     with _place(output, design) as place, showing_progress() as progress:
-        data: dict[str, Any] = {"gold": _corpus(gold), "dev": _corpus(dev), "labels": kept_in, "reading": reading}
+        data: dict[str, Any] = {"gold": gold, "dev": dev, "labels": kept_in, "reading": reading}
         result = distilling.distill(texts, teacher, place, on_progress=progress, **data, **design, **running)
     print(json.dumps({"agreement": result.agreement, "speed_up": result.speed_up}))
 
@@ -96,10 +96,6 @@ def pretrain(
         pretraining.pretrain(
             texts, output, encoding=encoding, on_progress=partial(progress, "Training"), **sizes, **running
         )
-
-
-def _corpus(paths: list[str] | None) -> Any:
-    return paths[0] if paths and len(paths) == 1 else paths or None
 
 
 def _place(output: str | None, design: dict[str, Any]) -> AbstractContextManager[Any]:

@@ -1,24 +1,28 @@
 """The forms in which `predict` writes its results."""
 
-from collections.abc import Sequence
-from itertools import chain, pairwise
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, pairwise
 from typing import Any
 
 from tagwright.chain.schemes import Scheme, chunks_of
 from tagwright.cli.terminal import coloured
-from tagwright.corpus.formats.columns import ENTITY_KEY, conllu_row
+from tagwright.corpus.containers.columns import Table
+from tagwright.corpus.formats.columns import ENTITY_KEY, conll_sentence, conllu_sentence, spaces_after
 from tagwright.corpus.formats.format import json_line
 from tagwright.corpus.formats.propbank import bracket_rows
-from tagwright.corpus.formats.table import Table
-from tagwright.corpus.formats.table_roles import UPOS, is_conllu
 from tagwright.corpus.reading import Task
+from tagwright.corpus.shapes.word_columns import UPOS, is_conllu
+from tagwright.corpus.unlabelled import Sentences, Unread
 from tagwright.errors import TagwrightError
 from tagwright.runtime.classifier import Classifier
 from tagwright.runtime.markup import Line, as_html, lines_of, page_opening
 from tagwright.runtime.results import Explanation
 from tagwright.text.tokens import Tokens
 
-Documents = list[list[list[str]]]
+_NO_TAG = "_"
+# Batches are written on several threads, so a sentence gets its number only on the way out.
+_UNNUMBERED = "# sent_id =\n"
 
 
 class Predictor:
@@ -28,6 +32,7 @@ class Predictor:
         if explains and not isinstance(model, Classifier):
             raise TagwrightError(f"--explain is for classifiers, and this model was trained on {model.task.data}")
         self.model, self.explains = model, explains
+        self.empty_input = ("", "") if model.task is Task.PAIR else ""
 
     def results(self, inputs: Sequence[Any]) -> list[Any]:
         return list(map(self.model.explain, inputs)) if self.explains else self.model.predict_batch(inputs)
@@ -46,7 +51,7 @@ class Writer:
 
     opening = ""
     is_styled = False  # Whether its output holds escape codes on purpose.
-    words_alone_are_columns = False
+    takes_lone_words = False  # Whether input with one word a line is a column of words.
 
     def __init__(self, predictor: Predictor) -> None:
         self.predictor, self.model = predictor, predictor.model
@@ -57,15 +62,30 @@ class Writer:
     def texts(self, inputs: Sequence[Any]) -> str:
         return "".join(map(self.one, inputs, self.predictor.results(inputs)))
 
-    def tokenised(self, documents: Documents, table: Table | None) -> str:
+    def unread(self, record: Unread) -> str:
+        """What stands in the place of a bad record."""
+        return self.texts([self.predictor.empty_input])
+
+    def tokenised(self, sentences: Sentences) -> Iterator[str]:
         """One record for each sentence, whose text is its words with spaces between."""
-        results = chain.from_iterable(self.model.predict_tokenised(documents))
-        return "".join(map(self.one, map(" ".join, chain.from_iterable(documents)), results))
+        results = chain.from_iterable(self.model.predict_tokenised(sentences.documents))
+        for number, (words, result) in enumerate(zip(chain(*sentences.documents), results, strict=True)):
+            bad = sentences.unread.get(number)
+            yield self.unread(bad) if bad else self.one(" ".join(words), result)
+
+    def in_order(self, piece: str) -> str:
+        """Each piece passes through here in its turn."""
+        return piece
 
 
 class JsonLines(Writer):
     def one(self, given: Any, result: Any) -> str:
         return json_line(self.predictor.record(given, result))
+
+    def unread(self, record: Unread) -> str:
+        empty = self.predictor.empty_input
+        fields = self.predictor.record(empty, self.predictor.results([empty])[0])
+        return json_line(dict.fromkeys(fields) | {"text": record.text, "error": record.fault})
 
 
 class Terminal(Writer):
@@ -83,7 +103,7 @@ class Html(Writer):
 
 
 class Conll(Writer):
-    words_alone_are_columns = True
+    takes_lone_words = True
     new_document = "-DOCSTART-\tO\n\n"
 
     def __init__(self, predictor: Predictor) -> None:
@@ -95,25 +115,36 @@ class Conll(Writer):
         tokens: Tokens = self.model.tokeniser(inputs)[0]
         words = tokens.words.strings()
         sentences = [words[start:end] for start, end in pairwise(tokens.sentences.tolist())]
-        return self.tokenised([sentences[first:last] for first, last in pairwise(tokens.documents.tolist())], None)
+        documents = [sentences[first:last] for first, last in pairwise(tokens.documents.tolist())]
+        return "".join(self._documents(Sentences(documents), inputs))
 
-    def tokenised(self, documents: Documents, table: Table | None) -> str:
+    def tokenised(self, sentences: Sentences) -> Iterator[str]:
+        if self.model.task is Task.SRL or not sentences.table or not self.keeps(sentences.table):
+            return self._documents(sentences, [None] * len(sentences.documents))
+        lines = self.kept_lines(sentences.table, list(chain.from_iterable(self._tags(sentences))))
+        return iter(["\n".join(lines) + ("\n\n" if lines[-1].strip() else "\n")])
+
+    def _tags(self, sentences: Sentences) -> Iterator[list[str]]:
+        for number, tags in enumerate(chain.from_iterable(self.model.tag_documents(sentences.documents))):
+            yield [_NO_TAG] * len(tags) if number in sentences.unread else tags
+
+    def _documents(self, sentences: Sentences, texts: Sequence[str | None]) -> Iterator[str]:
         if self.model.task is Task.SRL:
-            sentences = list(chain.from_iterable(documents))
-            return "".join(map(_bracket_rows, sentences, self.model.tag(sentences)))
-        tagged = self.model.tag_documents(documents)
-        if table and (lines := self.kept_lines(table, list(chain.from_iterable(chain.from_iterable(tagged))))):
-            return "\n".join(lines) + ("\n\n" if lines[-1].strip() else "\n")
-        return "".join(
-            self.new_document + "".join(map(self.sentence, document, tags))
-            for document, tags in zip(documents, tagged, strict=True)
-        )
+            words = list(chain.from_iterable(sentences.documents))
+            yield from map(_bracket_rows, words, self.model.tag(words))
+            return
+        tags = self._tags(sentences)
+        for document, text in zip(sentences.documents, texts, strict=True):
+            yield self.new_document + self.document(document, [next(tags) for _ in document], text)
+
+    def keeps(self, table: Table) -> bool:
+        return True
 
     def kept_lines(self, table: Table, tags: list[str]) -> list[str]:
         return list(table.with_column(tags))
 
-    def sentence(self, words: list[str], tags: list[str]) -> str:
-        return "".join(f"{word}\t{tag}\n" for word, tag in zip(words, tags, strict=True)) + "\n"
+    def document(self, sentences: list[list[str]], tags: list[list[str]], text: str | None) -> str:
+        return "".join(map(conll_sentence, sentences, tags))
 
 
 class Conllu(Conll):
@@ -121,10 +152,14 @@ class Conllu(Conll):
 
     new_document = "# newdoc\n"
 
-    def tokenised(self, documents: Documents, table: Table | None) -> str:
+    def __init__(self, predictor: Predictor) -> None:
+        super().__init__(predictor)
         if self.model.task is Task.SRL:
             raise TagwrightError("CoNLL-U has no columns for roles; use --to conll")
-        return super().tokenised(documents, table if table and is_conllu(table) else None)
+        self._numbers = count(1)
+
+    def keeps(self, table: Table) -> bool:
+        return is_conllu(table)
 
     def kept_lines(self, table: Table, tags: list[str]) -> list[str]:
         lines = list(table.lines)
@@ -134,10 +169,34 @@ class Conllu(Conll):
             else:
                 others = [item for item in fields[-1].split("|") if item != "_" and not item.startswith(ENTITY_KEY)]
                 lines[line] = "\t".join([*fields[:-1], "|".join([*others, ENTITY_KEY + tag])])
+        for sentence in table.sentences():
+            _add_missing_id(lines, sentence[0], sentence[-1])
         return lines
 
-    def sentence(self, words: list[str], tags: list[str]) -> str:
-        return "".join(conllu_row(at + 1, words[at], tag, self.model.scheme) for at, tag in enumerate(tags)) + "\n"
+    def document(self, sentences: list[list[str]], tags: list[list[str]], text: str | None) -> str:
+        parts = zip(sentences, tags, spaces_after(sentences, text), strict=True)
+        return "".join(_UNNUMBERED + conllu_sentence(w, t, self.model.scheme, spaces) for w, t, spaces in parts)
+
+    def in_order(self, piece: str) -> str:
+        return re.sub(f"(?m)^{_UNNUMBERED}", lambda _: f"# sent_id = {next(self._numbers)}\n", piece)
+
+
+def _add_missing_id(lines: list[str], first_word: int, last_word: int) -> None:
+    """A sentence without a `sent_id` gets one, and its `text` if that is missing too."""
+    top = first_word
+    while top and lines[top - 1].strip():
+        top -= 1
+    comments = [line for line in lines[top:first_word] if line.startswith("#")]
+    keys = {comment.lstrip("# ").partition("=")[0].strip() for comment in comments}
+    if "sent_id" in keys:
+        return
+    text, spelled = "", 0  # A row such as 2-3 spells the words after it.
+    for fields in (line.split("\t") for line in lines[top + len(comments) : last_word + 1]):
+        last = fields[0].rpartition("-")[2]
+        if last.isdecimal() and int(last) > spelled and fields[1:]:
+            text, spelled = text + fields[1] + ("" if "SpaceAfter=No" in fields[-1] else " "), int(last)
+    text_comment = "" if "text" in keys else f"# text = {text.rstrip()}\n"
+    lines[top + len(comments)] = _UNNUMBERED + text_comment + lines[top + len(comments)]
 
 
 def _bracket_rows(words: list[str], frames: dict[int, list[str]]) -> str:

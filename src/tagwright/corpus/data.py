@@ -7,9 +7,10 @@ from typing import Any
 
 from tagwright.corpus.examples import Corpus, Document, Mark
 from tagwright.corpus.files import Source
-from tagwright.corpus.formats import corpus_of, read_corpus
-from tagwright.corpus.formats.format import Input
+from tagwright.corpus.formats.corpora import finished, read_corpus
+from tagwright.corpus.inputs import Input
 from tagwright.corpus.reading import Reading, Task
+from tagwright.corpus.shapes.spans import marked_texts
 from tagwright.corpus.tags import tagged_sentences
 from tagwright.errors import TagwrightError
 
@@ -26,12 +27,40 @@ def paths_of(data: Data | None) -> list[Source]:
     return []
 
 
-def as_corpus(data: Data, reading: Reading | None = None, task: Task | str | None = None) -> Corpus:
-    """`task` is the one that the data must be for, if that is known."""
-    reading = replace(reading or Reading(), task=task) if task else reading or Reading()
-    if isinstance(data, str | PathLike):
-        return read_corpus(data, reading)
-    corpus = data if isinstance(data, Corpus) else _in_memory(list(data), reading)
+def as_corpus(
+    data: Data, reading: Reading | None = None, task: Task | str | None = None, *, has_several_labels: bool = False
+) -> Corpus:
+    """`task` is the one that the data must be for, and `has_several_labels` what its model has, if they are known."""
+    return as_corpora(data, None, reading, task, has_several_labels=has_several_labels)[0]
+
+
+def as_corpora(
+    data: Data,
+    dev: Data | None,
+    reading: Reading | None = None,
+    task: Task | str | None = None,
+    *,
+    has_several_labels: bool = False,
+) -> tuple[Corpus, Corpus | None]:
+    """The dev data is read for the same task. An option that neither has a use for is refused."""
+    given = reading or Reading()
+    if task and given.task and task != given.task:
+        raise TagwrightError(f"--task is {given.task}, but the model's task is {task}; leave it out")
+    reading = replace(given, task=task or given.task, several_labels=given.several_labels or has_several_labels)
+    corpus = _read(data, reading)
+    reading = replace(reading, task=corpus.task, several_labels=corpus.has_several_labels)
+    dev_corpus = None if dev is None else _read(dev, reading)
+    used = {*corpus.used, *(dev_corpus.used if dev_corpus else [])}
+    if not isinstance(data, Corpus) and (option := given.unused(used)):
+        read_as = f"this data, which is read as {corpus.source}" if corpus.paths else "these examples"
+        raise TagwrightError(f"{option} has no effect on {read_as}; leave it out", next(iter(corpus.paths), None))
+    return corpus, dev_corpus
+
+
+def _read(data: Data, reading: Reading) -> Corpus:
+    if paths := paths_of(data):
+        return read_corpus(paths, reading)
+    corpus = data if isinstance(data, Corpus) else _in_memory(list(data), reading)  # type: ignore[arg-type]
     if reading.task and corpus.task != reading.task:
         raise TagwrightError(f"the examples are {corpus.task.data}, where {Task(reading.task).data} are needed")
     return corpus
@@ -41,16 +70,25 @@ def _in_memory(examples: list[Any], reading: Reading) -> Corpus:
     for number, example in enumerate(examples, 1):
         if not isinstance(example, Sequence) or isinstance(example, str) or len(example) not in (2, 3):
             raise TypeError(f"example {number} must be one of {_FORMS}")
-    first = examples[0] if examples else [""]
-    if not isinstance(first[0], str) and not (isinstance(first[-1], str | int) and len(first[0]) == 2):
-        corpus = _tagged(examples, reading)
-    else:
-        source = Input(".", reading)
-        documents = [_document(example, f"example {number}", source) for number, example in enumerate(examples, 1)]
-        corpus = replace(corpus_of(documents, source), notes=source.notes)
+    first = examples[0] if examples else ["", ""]
+    is_pair = len(first[0]) == 2 and isinstance(first[-1], str | int)
+    corpus = _texts(examples, reading) if isinstance(first[0], str) or is_pair else _tagged(examples, reading)
     if not corpus.documents:
         raise TagwrightError("there are no examples")
     return corpus
+
+
+def _texts(examples: list[Any], reading: Reading) -> Corpus:
+    """With both spans and labels, the task says which are wanted. Labels in a list are any number of labels."""
+    source = Input(".", reading)
+    documents = [_document(example, f"example {number}", source) for number, example in enumerate(examples, 1)]
+    has_marks, has_labels = any(d.marks for d in documents), any(d.labels for d in documents)
+    wants_labels = reading.task in (Task.CLASSIFY, Task.PAIR)
+    if not wants_labels and (has_marks or not has_labels):
+        return finished(marked_texts(documents, source), source)
+    task = Task.PAIR if documents and documents[0].partner is not None else Task.CLASSIFY
+    has_lists = any(isinstance(example[-1], list | tuple | set) for example in examples)
+    return finished(Corpus(documents, task=task, has_several_labels=has_lists), source)
 
 
 def _tagged(examples: list[Any], reading: Reading) -> Corpus:
@@ -67,7 +105,8 @@ def _tagged(examples: list[Any], reading: Reading) -> Corpus:
     numbers = [number for number, (words, _) in enumerate(examples) if len(words)]
     words, tags = ([examples[number][side] for number in numbers] for side in range(2))
     sentences, scheme = tagged_sentences(words, tags, reading.scheme, lambda at, _: f"example {numbers[at] + 1}")
-    return Corpus([Document([s], place=f"example {at + 1}") for at, s in zip(numbers, sentences, strict=True)], scheme)
+    documents = [Document([s], place=f"example {at + 1}") for at, s in zip(numbers, sentences, strict=True)]
+    return Corpus(documents, scheme, used=["scheme"])
 
 
 def _document(example: Sequence[Any], place: str, source: Input) -> Document:

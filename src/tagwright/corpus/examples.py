@@ -1,12 +1,13 @@
 """Labelled documents, whatever they were read from."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from tagwright.chain.schemes import Chunk, Scheme
+from tagwright.corpus.files import Source
 from tagwright.corpus.notes import Notes
 from tagwright.corpus.reading import Task
 from tagwright.text.conventions import Conventions
@@ -40,13 +41,14 @@ class Sentence:
     unmarked: Sequence[str] = ()  # Labels that nobody looked for: words outside the chunks may have them.
     predicate: int = NO_PREDICATE
     lost: Sequence[Mark] = field(default=(), compare=False)  # Marks that these words cannot spell.
+    lost_words: Sequence[int] = field(default=(), compare=False)  # The unknown words that those marks touch.
     lines: Sequence[int] = field(default=(), compare=False)  # Of its words in a column file, from 0.
 
     def is_open(self, chunk: Chunk) -> bool:
         """Whether nobody has said if this chunk is right or wrong."""
         if chunk.label in self.unmarked:
             return True
-        words = [word for word in self.unknown if chunk.start <= word < chunk.end and not self.lost]
+        words = [word for word in self.unknown if chunk.start <= word < chunk.end and word not in self.lost_words]
         return any(not any(start <= word < end for start, end, _ in self.chunks) for word in words)
 
 
@@ -60,6 +62,7 @@ class Document:
     labels: Sequence[str] = ()
     partner: str | None = None  # The second text of a pair.
     place: str = field(default="", compare=False)
+    scores: Sequence[float] = ()  # Of its labels, if a model chose them.
 
     @property
     def texts(self) -> list[str]:
@@ -76,7 +79,10 @@ class Corpus:
     task: Task = Task.TAG
     conventions: Conventions | None = None  # Those that its texts were cut by, if they came uncut.
     is_predicted: bool = False  # Whether a model made its labels.
+    has_several_labels: bool = False  # Whether a text may have any number of labels, as against exactly one.
+    paths: Sequence[Source] = field(default=(), compare=False)  # Where it was read from.
     source: str = field(default="", compare=False)  # Its format, and how that was read.
+    used: Collection[str] = field(default=(), compare=False)  # The fields of `Reading` that had a say in that.
     notes: Notes = field(default_factory=Notes, compare=False)
 
     @classmethod
@@ -90,11 +96,6 @@ class Corpus:
     @cached_property
     def labels(self) -> list[str]:
         return sorted(self.label_counts())
-
-    @cached_property
-    def has_several_labels(self) -> bool:
-        """Whether a text may have any number of labels, as against exactly one."""
-        return any(len(document.labels) > 1 for document in self.documents)
 
     def sentences(self) -> list[Sentence]:
         return [sentence for document in self.documents for sentence in document.sentences]

@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import sys
 import zipfile
 import zlib
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from tagwright.errors import TagwrightError
+from tagwright.text.tokeniser import MOST_CHARACTERS
 
 Source = str | PathLike[str]
 STANDARD_INPUT = "<stdin>"
@@ -27,6 +29,9 @@ PACKINGS: dict[str, Callable[[Any, str], Any]] = {
 ARCHIVES = frozenset([".tar", ".tgz", ".7z", ".rar", ".zst"])  # Neither read nor written.
 # What file managers drop into any folder that they show.
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+# What bytes that do not decode turn into. No valid text has these.
+UNDECODABLE = re.compile("[\udc80-\udcff]")
+_LINE_END = re.compile("[\r\n]")
 _BLOCK_BYTES = 1 << 17
 
 
@@ -42,13 +47,19 @@ def suffix_of(path: Source) -> str:
 
 def visible_files(folder: Path) -> list[Path]:
     files = (path for path in folder.rglob("*") if path.is_file() and path.name not in LITTER)
-    return sorted(path for path in files if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    hidden = (".", "__MACOSX", "~$")  # The last is Office's lock on an open file.
+    return sorted(path for path in files if not any(part.startswith(hidden) for part in path.relative_to(folder).parts))
 
 
 def check_exists(path: Source) -> None:
     """Without opening it, which would disturb a named pipe."""
     if path != STANDARD_INPUT and not Path(path).exists():
         raise TagwrightError("there is no such file; check the name", path)
+
+
+def check_unpacked(path: Source) -> None:
+    if suffix_of(path) != Path(path).suffix.lower():
+        raise TagwrightError("Parquet is packed already; end the name in .parquet", path)
 
 
 @contextmanager
@@ -79,44 +90,89 @@ def open_bytes(path: Source) -> Iterator[io.BufferedIOBase]:
         raise TagwrightError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from error
 
 
-def line_blocks(path: Source, encoding: str | None = None, *, keeps_returns: bool = False) -> Iterator[list[str]]:
-    """Lines without their endings, in blocks of as many as have arrived, so that a slow pipe is answered at once."""
+def text_chunks(
+    path: Source, encoding: str | None = None, *, keeps_undecodable: bool = False, is_limited: bool = True
+) -> Iterator[str]:
+    """Whole lines with their endings, as many as have arrived, so that a slow pipe is answered at once.
+
+    All lines before a fault come before its error. `keeps_undecodable` passes bad bytes on as `UNDECODABLE`.
+    """
     name = encoding or "utf-8"
     try:
         "a".encode(name)
     except LookupError:
         raise TagwrightError(f"{encoding!r} is no encoding; try utf-8, utf-16, cp1252 or latin-1") from None
-    remedy = f"is not {name} text; save it as UTF-8, or name its encoding with --encoding"
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(name)(), translate=not keeps_returns)
-    unfinished: list[str] = []
-    count = 0
+    lines_before = 0
+    try:
+        for chunk in _whole_lines(_decoded(path, name), MOST_CHARACTERS if is_limited else sys.maxsize):
+            if not lines_before:
+                chunk = chunk.removeprefix("\ufeff")
+                if 3 * chunk.count("\0", 0, 100) > len(chunk[:100]):  # UTF-16 of ASCII is valid UTF-8.
+                    raise UnicodeError
+            bad = None if keeps_undecodable or chunk.isascii() else UNDECODABLE.search(chunk)
+            good = chunk[: _after_last_line(chunk[: bad.start()])] if bad else chunk
+            if good:
+                yield good
+            lines_before += good.count("\n") or good.count("\r")
+            if bad:
+                raise UnicodeError
+    except UnicodeError:
+        raise TagwrightError(undecodable(encoding), path, lines_before + 1) from None
+    except _LongLineError:
+        message = f"this line is longer than the {MOST_CHARACTERS:,} characters allowed; split it"
+        raise TagwrightError(message, path, lines_before + 1) from None
+
+
+def undecodable(encoding: str | None) -> str:
+    return f"is not {encoding or 'utf-8'} text; save it as UTF-8, or name its encoding with --encoding"
+
+
+class _LongLineError(Exception):
+    pass
+
+
+def _decoded(path: Source, encoding: str) -> Iterator[str]:
+    """No piece ends between a CR and its LF."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("surrogateescape"), translate=False)
     with open_bytes(path) as file:
-        while True:
-            data = file.read1(_BLOCK_BYTES)
-            try:
-                *lines, rest = decoder.decode(data, final=not data).split("\n")
-            except UnicodeError as error:
-                before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-                raise TagwrightError(remedy, path, count + before.count(b"\n") + 1) from None
-            if not data and not lines and (rest or any(unfinished) or keeps_returns):
-                lines, rest = [rest], ""
-            if lines:
-                lines[0] = "".join([*unfinished, lines[0]]).removeprefix("" if count else "\ufeff")
-                if not count and 3 * lines[0].count("\0") > len(lines[0]):  # UTF-16 of ASCII is valid UTF-8.
-                    raise TagwrightError(remedy, path, 1)
-                unfinished = []
-                count += len(lines)
-                yield lines
-            unfinished.append(rest)
-            if not data:
-                return
+        while data := file.read1(_BLOCK_BYTES):
+            yield decoder.decode(data)
+    yield decoder.decode(b"", final=True)
+
+
+def _after_last_line(text: str) -> int:
+    return max(text.rfind("\n"), text.rfind("\r")) + 1
+
+
+def _whole_lines(pieces: Iterator[str], longest: int) -> Iterator[str]:
+    unfinished, length = list[str](), 0
+    for piece in pieces:
+        end = _after_last_line(piece)
+        if length + len(piece) > longest and length + len(_LINE_END.split(piece, 1)[0]) > longest:
+            raise _LongLineError
+        if end:
+            chunk = "".join([*unfinished, piece[:end]])
+            unfinished, length = [], 0
+            yield chunk
+        unfinished.append(piece[end:])
+        length += len(piece) - end
+    if length:
+        yield "".join(unfinished)
+
+
+def lines_in(chunk: str) -> list[str]:
+    """Without their endings. Unlike `str.splitlines`, it breaks only at CR and LF."""
+    if "\r" in chunk:
+        chunk = chunk.replace("\r\n", "\n").replace("\r", "\n")
+    lines = chunk.split("\n")
+    return lines if lines[-1] else lines[:-1]
 
 
 def read_lines(path: Source, encoding: str | None = None) -> Iterator[str]:
-    for block in line_blocks(path, encoding):
-        yield from block
+    for chunk in text_chunks(path, encoding):
+        yield from lines_in(chunk)
 
 
 def read_text(path: Source, encoding: str | None = None) -> str:
     """With its line endings as they are, because offsets count them."""
-    return "\n".join(line for block in line_blocks(path, encoding, keeps_returns=True) for line in block)
+    return "".join(text_chunks(path, encoding))

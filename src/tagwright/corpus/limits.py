@@ -22,7 +22,7 @@ def check_trainable(corpus: Corpus, path: Source | None) -> None:
         raise TagwrightError("there are nearly as many tags as words; give one word and its tag a line", path)
     if not corpus.task.labels_texts:
         return
-    if labels == 1:
+    if labels == 1 and not corpus.has_several_labels:
         raise TagwrightError(f"every text has the label {corpus.labels[0]!r}; add others, or check {option}", path)
     if labels > max(20, 0.8 * len(corpus.documents)) and not corpus.has_several_labels:
         raise TagwrightError(f"nearly every text has a label of its own; check {option}", path)

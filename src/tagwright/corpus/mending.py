@@ -1,6 +1,7 @@
 """Marks and labels as tools and people write them, to marks and labels that mean what they say."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,9 +12,10 @@ from tagwright.corpus.examples import UNKNOWN, Document, Mark
 from tagwright.corpus.notes import Notes
 from tagwright.corpus.tags import folded
 from tagwright.errors import TagwrightError
-from tagwright.text.characters import DIGIT, KINDS, MARK, code_points
+from tagwright.text.characters import DIGIT, KINDS, MARK, SPACE, code_points
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_JOINER = "\u200d"
 # Fewer spans that stop one letter short may well be meant that way.
 _LEAST_INCLUSIVE = 3
 
@@ -58,23 +60,51 @@ def in_utf16(marks: Sequence[Mark], text: str) -> list[Mark]:
     return [_moved(mark, pairs, 1) for mark in marks]
 
 
-def _same_words(left: str, right: str) -> bool:
-    return left.split() == right.replace("\\n", " ").split() or left.split() == right.split()
+def visible(text: str) -> str:
+    """Without the characters that take no room: joiners, soft hyphens, marks of direction and the like."""
+    return text if text.isascii() else "".join(char for char in text if unicodedata.category(char) != "Cf")
+
+
+def _same_words(covered: str, quote: str) -> bool:
+    words = visible(covered).split()
+    return words == visible(quote).split() or words == visible(quote).replace("\\n", " ").split()
+
+
+def _trimmed(mark: Mark, text: str) -> Mark:
+    """Without the characters at its edges that belong to no word. If it has no others, it ends up empty."""
+    start, end = mark.start, mark.end
+    kinds = KINDS[code_points(text[start:end])]
+    if len(kinds) and max(kinds[0], kinds[-1]) >= SPACE:
+        kept = (kinds < SPACE).nonzero()[0]
+        start, end = (start + int(kept[0]), start + int(kept[-1]) + 1) if len(kept) else (start, start)
+    return mark._replace(start=start, end=end, quote=None)
+
+
+def _is_joined(text: str, offset: int) -> bool:
+    """Whether an offset falls between a letter and its accent, or inside an emoji of several parts."""
+    return text[offset - 1] == _JOINER or (offset < len(text) and unicodedata.category(text[offset]) == "Mn")
+
+
+def covers_whole_words(start: int, end: int, text: str) -> bool:
+    if not 0 <= start < end <= len(text):
+        return False
+    around = text[start - 1 : start].rjust(1) + text[start] + text[end - 1] + text[end : end + 1].ljust(1)
+    before, first, last, after = KINDS[code_points(around)].tolist()
+    is_cut = (before <= MARK and first <= DIGIT) or (last <= MARK and after <= DIGIT) or _is_joined(text, end)
+    return not is_cut and not (text[start].isspace() or text[end - 1].isspace())
 
 
 def _fits(mark: Mark, text: str) -> bool:
     """Whether a mark covers its quote or, if it has none, whole words."""
-    if not 0 <= mark.start < mark.end <= len(text):
-        return False
+    if mark.quote is None or not 0 <= mark.start < mark.end <= len(text):
+        return covers_whole_words(mark.start, mark.end, text)
     covered = text[mark.start : mark.end]
-    if mark.quote is not None:
-        return covered == mark.quote or (_same_words(covered, mark.quote) and covered == covered.strip())
-    around = (
-        text[mark.start - 1 : mark.start].rjust(1) + covered[0] + covered[-1] + text[mark.end : mark.end + 1].ljust(1)
-    )
-    before, first, last, after = KINDS[code_points(around)].tolist()
-    is_cut = (before <= MARK and first <= DIGIT) or (last <= MARK and after <= DIGIT)
-    return not is_cut and covered == covered.strip()
+    return covered == mark.quote or (_same_words(covered, mark.quote) and covered == covered.strip())
+
+
+def _cuts_words(mark: Mark, text: str) -> bool:
+    """A mere space at its edge is a common slip, and says nothing of how it counts."""
+    return mark.end > len(text) or not covers_whole_words(*_trimmed(mark, text)[:2], text)
 
 
 def _misfits(documents: Iterable[Document], counting: _Counting) -> int:
@@ -90,7 +120,8 @@ def _counting_of(documents: Sequence[Document]) -> _Counting:
             before, after = _misfits(changed, _Counting()), _misfits(changed, counting)
             is_quoted = any(mark.quote for document in changed for mark in document.marks)
             least = _LEAST_INCLUSIVE if counting.inclusive and not is_quoted else 1
-            if 2 * after <= before and before - after >= max(least, most_mended + 1):
+            is_needed = is_quoted or any(_cuts_words(m, d.text or "") for d in changed for m in d.marks)
+            if is_needed and 2 * after <= before and before - after >= max(least, most_mended + 1):
                 best, most_mended = counting, before - after
     return best
 
@@ -127,31 +158,35 @@ def mended_marks(documents: Sequence[Document], notes: Notes) -> list[Document]:
                 raise TagwrightError(f"{message}; was the text edited after labelling?", document.place)
             if given != mark:
                 notes.add(f"spans whose offsets {counting}, mended", document.place, covered)
-            if not covered.strip():
+            elif mark.quote is not None and covered.split() != mark.quote.replace("\\n", " ").split():
+                notes.add("spans whose quote differs by an invisible character, mended", document.place, covered)
+            trimmed = _trimmed(mark, text)
+            if trimmed.start == trimmed.end:
                 notes.add("spans of nothing but space, left out", document.place)
                 continue
-            if covered != covered.strip() and mark.label != UNKNOWN:
+            if trimmed[:2] != mark[:2] and mark.label != UNKNOWN:
                 notes.add("spans with a space at their edge, trimmed", document.place, covered)
-            start, end = mark.end - len(covered.lstrip()), mark.start + len(covered.rstrip())
-            marks.append(mark._replace(start=start, end=end, quote=None))
-        mended.append(replace(document, marks=_apart(marks, document, notes)))
+            marks.append(trimmed)
+        mended.append(replace(document, marks=apart(marks, text, document.place, notes)))
     return mended
 
 
-def _apart(marks: list[Mark], document: Document, notes: Notes) -> list[Mark]:
-    """Of marks that overlap, the longest is kept, and of equally long ones the first."""
-    text = document.text or ""
-    kept, is_taken = [], bytearray(len(text))
-    for mark in sorted(dict.fromkeys(marks), key=lambda mark: (mark.label == UNKNOWN, mark.start - mark.end)):
+def apart(marks: Sequence[Mark], units: Sequence[str], place: str, notes: Notes) -> list[Mark]:
+    """Of marks that overlap, the longest is kept, and of equally long ones the first. They count `units`."""
+    kept, is_taken, seen = [], bytearray(len(units)), set()
+    for mark in sorted(marks, key=lambda mark: (mark.label == UNKNOWN, mark.start - mark.end)):
         if is_taken.find(1, mark.start, mark.end) < 0:
             is_taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
             kept.append(mark)
         elif mark.label == UNKNOWN:  # What the decided marks leave of it.
-            gaps = re.compile(b"\0+").finditer(is_taken, mark.start, mark.end)
-            kept += [mark._replace(start=gap.start(), end=gap.end()) for gap in gaps]
+            for gap in list(re.compile(b"\0+").finditer(is_taken, mark.start, mark.end)):
+                is_taken[gap.start() : gap.end()] = b"\1" * (gap.end() - gap.start())
+                kept.append(mark._replace(start=gap.start(), end=gap.end()))
         else:
-            detail = f"{text[mark.start : mark.end]} ({mark.label})"
-            notes.add("spans that overlap a longer or earlier one, left out", document.place, detail)
+            covered = ("" if isinstance(units, str) else " ").join(units[mark.start : mark.end])
+            kind = "spans that repeat another" if mark[:3] in seen else "spans that overlap a longer or earlier one"
+            notes.add(f"{kind}, left out", place, f"{covered} ({mark.label})")
+        seen.add(mark[:3])
     return sorted(kept, key=lambda mark: mark.start)
 
 

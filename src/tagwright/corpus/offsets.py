@@ -8,6 +8,7 @@ import numpy as np
 
 from tagwright.chain.schemes import Chunk
 from tagwright.corpus.examples import UNKNOWN, Corpus, Document, Mark, Sentence
+from tagwright.corpus.mending import visible
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
@@ -31,13 +32,16 @@ def sentences_of(text: str, marks: Sequence[Mark], tokeniser: Tokeniser, *, spli
     chunks: list[list[Chunk]] = [[] for _ in bounds]
     unknown: list[list[int]] = [[] for _ in bounds]
     lost: list[list[Mark]] = [[] for _ in bounds]
+    lost_words: list[list[int]] = [[] for _ in bounds]
     owners = [sentence for sentence, (start, end) in enumerate(pairwise(bounds)) for _ in range(start, end)]
     for mark in marks:
         first, last = int(ends.searchsorted(mark.start, side="right")), int(starts.searchsorted(mark.end)) - 1
         if first > last:
             continue
         owner = owners[first]
-        fits = starts[first] >= mark.start and ends[last] <= mark.end and owners[last] == owner
+        overhang = text[starts[first] : mark.start] + text[mark.end : ends[last]]
+        is_taken = bool(chunks[owner]) and chunks[owner][-1].end > first - bounds[owner]
+        fits = not visible(overhang) and owners[last] == owner and not is_taken
         if mark.label != UNKNOWN and fits:
             chunks[owner].append(Chunk(first - bounds[owner], last + 1 - bounds[owner], mark.label))
         elif mark.label != UNKNOWN:
@@ -45,21 +49,26 @@ def sentences_of(text: str, marks: Sequence[Mark], tokeniser: Tokeniser, *, spli
         if not (fits and mark.is_sure) or mark.label == UNKNOWN:
             for word in range(first, last + 1):
                 unknown[owners[word]].append(word - bounds[owners[word]])
+                if mark.label != UNKNOWN and not fits:
+                    lost_words[owners[word]].append(word - bounds[owners[word]])
     return [
-        Sentence(words[start:end], chunks[at], unknown[at], lost=lost[at])
+        Sentence(words[start:end], chunks[at], unknown[at], lost=lost[at], lost_words=lost_words[at])
         for at, (start, end) in enumerate(pairwise(bounds))
     ]
 
 
 def tokenised(corpus: Corpus, conventions: Conventions | None = None, *, split: bool = False) -> Corpus:
-    """A corpus of marked texts, cut by these conventions or by those that suit its marks. Others stay as they are."""
-    if corpus.task.labels_texts or any(document.sentences for document in corpus.documents):
+    """Its marked texts cut into words: by these conventions, or like its other words, or as suits its marks."""
+    if corpus.task.labels_texts or not any(d.text and not d.sentences for d in corpus.documents):
         return corpus
-    conventions = conventions or corpus.conventions or _suiting(corpus.documents)
+    conventions = conventions or corpus.conventions
+    if conventions is None:
+        sentences = corpus.sentences()
+        conventions = Conventions.learn(s.words for s in sentences) if sentences else _suiting(corpus.documents)
     tokeniser = Tokeniser(conventions)
     documents = [
-        replace(document, sentences=sentences_of(document.text or "", document.marks, tokeniser, split=split))
-        for document in corpus.documents
+        replace(d, sentences=d.sentences or sentences_of(d.text or "", d.marks, tokeniser, split=split))
+        for d in corpus.documents
     ]
     return replace(corpus, documents=documents, conventions=conventions)
 

@@ -47,22 +47,30 @@ def check_distinct(output: Source | None, inputs: Iterable[Source | None]) -> No
             raise TagwrightError(f"is inside the input folder {path}; choose a place outside it", output)
 
 
-def file_mode(sources: Iterable[Source | None]) -> int:
-    """For a new file with text from these files or folders: whoever may not read one of them gets no access."""
-    mode = 0o666
+def file_mode(sources: Iterable[Source | None], output: Source) -> int:
+    """For an output with text from these files or folders: whoever may not read one of them gets no access."""
+    mode, around_output = 0o666, Path(output).resolve().parents
     for source in filter(None, sources):
-        paths = [source, *visible_files(Path(source))] if Path(source).is_dir() else [source]
-        for status in filter(None, map(_status, paths)):
-            if status.st_mode & stat.S_IROTH:
-                continue
-            is_own_group = hasattr(os, "getegid") and status.st_gid == os.getegid()
-            mode &= ~_OTHERS if status.st_mode & stat.S_IRGRP and is_own_group else _OWNER
+        files = visible_files(Path(source)) if Path(source).is_dir() else []
+        for status in filter(None, map(_status, [source, *files])):
+            mode &= _allowed(status, stat.S_IRGRP, stat.S_IROTH)
+        # A folder that others cannot enter hides its files, but one that holds the output too hides that as well.
+        folders = {folder for path in files or [Path(source)] for folder in path.resolve().parents}
+        for status in filter(None, map(_status, folders.difference(around_output) if Path(source).exists() else [])):
+            mode &= _allowed(status, stat.S_IXGRP, stat.S_IXOTH)
     return mode
 
 
-def folder_mode(sources: Iterable[Source | None]) -> int:
-    """Like `file_mode`. Whoever may read the files may also enter the folder."""
-    mode = file_mode(sources)
+def _allowed(status: os.stat_result, group_bit: int, others_bit: int) -> int:
+    if status.st_mode & others_bit:
+        return _OWNER | _GROUP | _OTHERS
+    is_own_group = hasattr(os, "getegid") and status.st_gid == os.getegid()
+    return _OWNER | _GROUP if status.st_mode & group_bit and is_own_group else _OWNER
+
+
+def _folder_mode(sources: Iterable[Source | None], output: Source) -> int:
+    """Whoever may read the files may also enter the folder."""
+    mode = file_mode(sources, output)
     return sum(whose for whose in (_OWNER, _GROUP, _OTHERS) if mode & whose)
 
 
@@ -107,7 +115,7 @@ def writing(path: Source, sources: Iterable[Source | None] = ()) -> Iterator[Bin
         elif Path(path).exists() and not Path(path).is_file():  # A device or a pipe must not be replaced.
             file = stack.enter_context(Path(path).open("wb"))
         else:
-            partial, mode = stack.enter_context(_replacing(path, file_mode(sources)))
+            partial, mode = stack.enter_context(_replacing(path, file_mode(sources, path)))
             file = stack.enter_context(open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)))
         if suffix == ".zip":
             archive = stack.enter_context(zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED))
@@ -128,6 +136,6 @@ def writing_folder(path: Source, sources: Iterable[Source | None] = ()) -> Itera
     is_packed = Path(path).suffix.lower() in (".zip", *PACKINGS, *ARCHIVES)
     if path == STANDARD_OUTPUT or is_packed or Path(path).is_file() or any(Path(path).glob("*")):
         raise TagwrightError("this format is a folder; name a new or empty one with --output")
-    with _replacing(path, folder_mode(sources)) as (partial, mode):
+    with _replacing(path, _folder_mode(sources, path)) as (partial, mode):
         partial.mkdir(mode, parents=True)
         yield partial

@@ -1,11 +1,11 @@
 """Scoring a file that holds both gold and predicted tags."""
 
 from tagwright.chain.schemes import OUTSIDE, Scheme, chunks_of, tags_of
+from tagwright.corpus.containers.columns import parse_table
 from tagwright.corpus.files import Source, read_lines
-from tagwright.corpus.formats.columns import place_in
-from tagwright.corpus.formats.table import parse_table
-from tagwright.corpus.formats.table_roles import gold_and_predicted_columns
 from tagwright.corpus.reading import Reading
+from tagwright.corpus.shapes.word_columns import gold_and_predicted_columns
+from tagwright.corpus.shapes.word_rows import place_in
 from tagwright.corpus.tags import checked_scheme
 from tagwright.errors import TagwrightError
 from tagwright.metrics.scores import Scores

@@ -4,7 +4,6 @@ A gap is a step whose inputs are zero but for a last one, which is 1. Its weight
 exactly zero, and so a sequence's states never depend on its lane mates, or on padding.
 """
 
-import warnings
 from typing import Any, ClassVar
 
 import torch
@@ -12,9 +11,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 _SHUT = -1e4
-
-# cuDNN would like all weights in one block of memory. Ours are put together at each step, from learned and fixed parts.
-warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous")
 
 
 class Cell(nn.Module):

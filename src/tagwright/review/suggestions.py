@@ -15,9 +15,10 @@ def pre_annotated(model: Model[Any], texts: Sequence[str]) -> Corpus:
     if not texts:
         raise TagwrightError("there is no text to label")
     documents = [
-        Document(text=text, labels=result.labels)
+        Document(text=text, labels=result.labels, scores=[result.scores[label] for label in result.labels])
         if model.task is Task.CLASSIFY
         else Document(text=text, marks=[Mark(span.start, span.end, span.label, score=span.score) for span in result])
         for text, result in zip(texts, model.predict_many(texts), strict=True)
     ]
-    return Corpus(documents, getattr(model, "scheme", Corpus.scheme), model.task, model.conventions, is_predicted=True)
+    scheme, has_several = getattr(model, "scheme", Corpus.scheme), model.has_several_labels
+    return Corpus(documents, scheme, model.task, model.conventions, is_predicted=True, has_several_labels=has_several)

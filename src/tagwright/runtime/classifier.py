@@ -33,7 +33,6 @@ class Classifier(Model[Prediction]):
     def __init__(self, saved: SavedModel, threads: int = 1, min_score: float = 0) -> None:
         super().__init__(saved, threads, min_score)
         self.is_pair = self.task is Task.PAIR
-        self.has_several_labels = bool(saved.config["several_labels"])
         self._network = TextNetwork(saved) if saved.graphs else None
         longest = saved.config["architecture"]["ngrams"]
         self._table = NgramTable(longest, **saved.arrays["ngrams"]) if longest else None

@@ -38,6 +38,7 @@ class Model(Generic[Result]):
         self.saved, self.threads, self.min_score = saved, threads, min_score
         self.task = Task(saved.config["task"])
         self.labels: list[str] = list(saved.config["labels"])
+        self.has_several_labels = bool(saved.config.get("several_labels"))
         self.conventions = Conventions(**saved.config["conventions"])
         self.tokeniser = Tokeniser(self.conventions)
         self._label_objects = np.array(self.labels, object)
@@ -98,9 +99,7 @@ class Model(Generic[Result]):
 
     def read_gold(self, gold: Data, reading: Reading | None = None, rename: Mapping[str, str] | None = None) -> Corpus:
         """The data as `evaluate` scores it."""
-        if reading and reading.task not in (None, self.task):
-            raise TagwrightError(f"--task is {reading.task}, but the model's task is {self.task}; leave it out")
-        corpus = as_corpus(gold, reading, self.task)
+        corpus = as_corpus(gold, reading, self.task, has_several_labels=self.has_several_labels)
         return renamed(corpus, rename, self.labels) if rename else corpus
 
     def save(self, folder: Source) -> None:

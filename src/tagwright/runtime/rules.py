@@ -28,7 +28,9 @@ class Rules(Phrases):
 
     @classmethod
     def of(cls, rules: Source | Mapping[str, str], tags: TagSet, tokeniser: Tokeniser, encoding: str | None) -> "Rules":
-        places, phrases, verdicts = map(list, zip(*_listed(rules, encoding), strict=True)) if rules else ([], [], [])
+        places, phrases, verdicts = (
+            map(list, zip(*_listed(rules, encoding, tags), strict=True)) if rules else ([], [], [])
+        )
         keys, positions = phrase_keys(phrases, tokeniser, folded=False)
         tables = {"": np.ones((POSITIONS, len(tags)), bool)}
         verdicts_at: dict[int, tuple[str, ...]] = {}
@@ -55,11 +57,13 @@ class Rules(Phrases):
         _rule_out(scores, self.find(words, word_keys, sentences), self._allowed)
 
 
-def _listed(rules: Source | Mapping[str, str], encoding: str | None) -> Iterator[tuple[str | None, str, str]]:
+def _listed(
+    rules: Source | Mapping[str, str], encoding: str | None, tags: TagSet
+) -> Iterator[tuple[str | None, str, str]]:
     if isinstance(rules, Mapping):
         yield from ((None, phrase, verdict) for phrase, verdict in rules.items())
         return
-    rows = list(entries(rules, encoding))
+    rows = entries(rules, encoding, lambda cell: cell.removeprefix(NOT) in (*tags.labels, OUTSIDE))
     for place, cells in rows or [(str(rules), [])]:
         if len(cells := list(filter(None, cells))) != 2:
             raise TagwrightError(f"a rule is a phrase, a tab, and LABEL, {NOT}LABEL or {OUTSIDE}", place)

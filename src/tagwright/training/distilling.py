@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagwright.chain.schemes import Scheme
-from tagwright.corpus.data import Data, as_corpus, paths_of
+from tagwright.corpus.data import Data, as_corpora, as_corpus, paths_of
 from tagwright.corpus.examples import Corpus, Mark, Sentence
 from tagwright.corpus.files import Source, read_lines
 from tagwright.corpus.offsets import sentences_of, tokenised
@@ -64,9 +64,7 @@ def distill(
     sources = [*texts, *paths_of(gold), *paths_of(dev)]
     folders.check_inputs([*sources, *teachers, path], training)
     check_distinct(path, [*sources, *teachers, *files_named_by(training)])
-    gold_corpus, dev_corpus = (
-        None if data is None else tokenised(as_corpus(data, reading, Task.TAG)) for data in (gold, dev)
-    )
+    gold_corpus, dev_corpus = _labelled(gold, dev, reading)
     # Each once, or a held-out line could be in the training data too.
     lines = list(dict.fromkeys(line for text in texts for line in read_lines(text, reading.encoding) if line.strip()))
     if not lines:
@@ -100,6 +98,15 @@ def distill(
             log.info("Agreement with the teacher on held-out text: F1 %.2f", 100 * agreement)
         log.info("The student tags %.1f times as fast as the teacher", speed_up)
     return Distilled(student, agreement, speed_up)
+
+
+def _labelled(gold: Data | None, dev: Data | None, reading: Reading) -> tuple[Corpus | None, Corpus | None]:
+    if gold is not None:
+        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, Task.TAG)
+        return tokenised(gold_corpus), dev_corpus and tokenised(dev_corpus)
+    if dev is None and (option := reading.unused([])):
+        raise TagwrightError(f"{option} has no effect without --gold or --dev; leave it out")
+    return None, None if dev is None else tokenised(as_corpus(dev, reading, Task.TAG))
 
 
 def teacher_documents(texts: Iterable[str], spans: Iterable[list[Span]], tokeniser: Tokeniser) -> list[list[Sentence]]:

@@ -49,7 +49,7 @@ class _LogFile(logging.Handler):
 @contextmanager
 def logging_to(path: Path, sources: Sequence[Source]) -> Iterator[None]:
     """Add what the package logs to a file that is no more readable than `sources`."""
-    mode = file_mode(sources)
+    mode = file_mode(sources, path)
     append(LOG_TITLE + "\n", path, mode)
     logger, handler = logging.getLogger("tagwright"), _LogFile(path, mode)
     level = logger.level

@@ -5,10 +5,9 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
-from os import PathLike
 from typing import Any, NamedTuple
 
-from tagwright.corpus.data import Data, as_corpus, paths_of
+from tagwright.corpus.data import Data, as_corpora, paths_of
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.files import Source
 from tagwright.corpus.limits import check_trainable
@@ -66,8 +65,7 @@ def train(
     sources = [*paths_of(data), *paths_of(dev)]
     if folders:
         folders.check_inputs(sources, chosen)
-    corpus = _read(data, reading, task, chosen)
-    dev_corpus = None if dev is None else _read_dev(dev, reading, corpus)
+    corpus, dev_corpus = _read(data, dev, reading, task, chosen)
     with claiming(folders, sources) if folders else nullcontext() as destination:
         for line in [*corpus.notes.summary(), *(dev_corpus.notes.summary() if dev_corpus else [])]:
             log.warning(line)
@@ -85,7 +83,8 @@ def cross_validate(
 ) -> list[Scores]:
     """Each fold's scores, from a model that `train` makes of the other folds. Nothing is written."""
     chosen = Options(**options, encoding=reading.encoding if reading else None)
-    corpus, scores = _read(data, reading, task, chosen), list[Scores]()
+    corpus, _ = _read(data, None, reading, task, chosen)
+    scores: list[Scores] = []
     for line in corpus.notes.summary():
         log.warning(line)
 
@@ -166,22 +165,26 @@ def _last_of(improvements: Iterator[SavedModel], destination: Destination | None
     return best
 
 
-def _read(data: Data, reading: Reading | None, task: Task | str | None, options: Options) -> Corpus:
+def _read(
+    data: Data, dev: Data | None, reading: Reading | None, task: Task | str | None, options: Options
+) -> tuple[Corpus, Corpus | None]:
     parent = options.parent and options.parent.config
-    corpus = as_corpus(data, reading, parent["task"] if parent else task)
+    has_several = bool(parent and parent.get("several_labels"))
+    corpus, dev_corpus = as_corpora(
+        data, dev, reading, parent["task"] if parent else task, has_several_labels=has_several
+    )
     if parent:
         corpus = replace(corpus, documents=one_spelling(corpus.documents, corpus.notes, known=parent["labels"]))
     corpus = _cut(corpus, Conventions(**parent["conventions"]) if parent else None)
-    check_trainable(corpus, data if isinstance(data, str | PathLike) else None)
-    return corpus
+    check_trainable(corpus, next(iter(corpus.paths), None))
+    return corpus, dev_corpus and _cut_like(dev_corpus, corpus)
 
 
-def _read_dev(data: Data, reading: Reading | None, corpus: Corpus) -> Corpus:
-    dev = as_corpus(data, reading, corpus.task)
+def _cut_like(dev: Corpus, corpus: Corpus) -> Corpus:
     if dev.plain != corpus.plain:
         raise TagwrightError("only one of the training and dev data marks spans; check their tags, or pass --scheme")
     dev = replace(dev, documents=one_spelling(dev.documents, dev.notes, known=corpus.labels))
-    is_raw = not corpus.task.labels_texts and dev.documents[0].text is not None
+    is_raw = not corpus.task.labels_texts and any(document.text is not None for document in dev.documents)
     return _cut(dev, corpus.conventions or Conventions.learn(s.words for s in corpus.sentences())) if is_raw else dev
 
 

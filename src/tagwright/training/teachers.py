@@ -115,7 +115,7 @@ def label_texts(
     """
     if path.exists() and not path.is_file():
         raise TagwrightError("is no file; name one for the teacher's labels", path)
-    fingerprint, mode = teacher.fingerprint, file_mode(sources)
+    fingerprint, mode = teacher.fingerprint, file_mode(sources, path)
     with locked(path, "--labels"):
         known = _read_labels(path, fingerprint) if path.exists() else {}
         append("", path, mode)  # So that a bad place fails at once, and an older file becomes private too.

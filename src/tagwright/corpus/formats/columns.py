@@ -1,111 +1,126 @@
-"""Column files (CoNLL, CoNLL-U and their kin): the corpus that they hold."""
+"""Column files: CoNLL, CoNLL-U and their kin."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
+from itertools import count
+from statistics import fmean
 
-from tagwright.chain.schemes import Scheme, tags_of
-from tagwright.corpus.examples import UNKNOWN, Corpus, Document, Sentence
-from tagwright.corpus.files import Source
-from tagwright.corpus.formats.format import Format, Input
-from tagwright.corpus.formats.rows import is_known_name
-from tagwright.corpus.formats.table import CONLLU_WIDTH, TOKEN_NAMES, Table, parse_table
-from tagwright.corpus.formats.table_roles import (
-    PROSE,
-    is_column_file,
-    is_conllu,
-    mean_words,
-    sentence_count,
-    tag_column,
-    token_column,
-)
+from tagwright.chain.schemes import OUTSIDE, Scheme, tags_of
+from tagwright.corpus.containers.columns import CONLLU_WIDTH, is_mark, parse_table
+from tagwright.corpus.containers.delimited import header_delimiter
+from tagwright.corpus.containers.names import WORD_NAMES, is_known_name
+from tagwright.corpus.containers.rows import first_named
+from tagwright.corpus.containers.sheet import word_estimate
+from tagwright.corpus.examples import UNKNOWN, Corpus, Sentence
+from tagwright.corpus.formats.format import Format, as_text_file
+from tagwright.corpus.inputs import Evidence, Input
 from tagwright.corpus.offsets import tokenised
-from tagwright.corpus.outputs import write_text
 from tagwright.corpus.reading import Task
-from tagwright.corpus.tags import PlaceOf, Tags, tagged_sentences
-from tagwright.errors import TagwrightError
+from tagwright.corpus.shapes.word_columns import PLAIN_TAG, WORD_NUMBER
+from tagwright.corpus.shapes.word_rows import tagged_words
+from tagwright.corpus.tags import are_span_tags, is_prefixed, usual_counts
 
 ENTITY_KEY = "NE="  # In CoNLL-U's last column.
+_SUFFIXES = frozenset([".conll", ".conllu", ".conllup", ".bio", ".iob", ".iob2", ".bioes", ".bmes"])
+_PROSE = 3  # The mean number of words in a field from which rows hold texts.
 _LONG_SENTENCE = 50
+_LEAST_ROWS = 10  # With no tab and no blank line, fewer rows that all end in O may be text.
 
 
-def _fits(source: Input) -> bool:
-    """Whether lines are words rather than texts, if perhaps with faults that are worth a message of their own."""
+def word_evidence(source: Input) -> Evidence:
+    """How surely its lines are words rather than texts, if perhaps with faults that deserve their own message."""
     reading = source.reading
-    if source.is_folder or reading.text_columns or reading.label_columns:
-        return False
-    if reading.token_column or reading.tag_column or reading.scheme:
-        return True
-    if is_column_file(source.path, source.head, words_alone=False):
-        return True
-    lines = [line.strip() for line in source.head if line.strip() and not line.startswith("#")]
-    if reading.task and Task(reading.task).labels_texts:
-        return False
+    if reading.text_columns and not source.is_labelled:
+        return Evidence.NONE
+    lines = [line for line in source.filled_head if line[:2] != "# "]
+    has_tabs = 2 * sum("\t" in line.strip() for line in lines) > len(lines)
+    rows = [line.rstrip().split("\t") if has_tabs and "\t" in line.strip() else line.split() for line in lines]
+    if header_delimiter(source) not in (None, "\t") or (not has_tabs and _has_commas(source, lines)):
+        return Evidence.NONE
+    if source.suffix in _SUFFIXES or any(map(is_mark, source.head[:5])):
+        return Evidence.MARKED
+    if has_tabs and fmean(max(map(word_estimate, row)) for row in rows) >= _PROSE:
+        return Evidence.NONE
+    if reading.token_column or reading.tag_column or reading.scheme or _have_tags(rows, source.head, has_tabs):
+        return Evidence.MARKED
+    if reading.text_columns or reading.label_columns or (reading.task and Task(reading.task).labels_texts):
+        return Evidence.NONE
+    has_sentences = max(1, len(rows) / _LONG_SENTENCE) < _sentence_count(source.head) <= len(rows) / 2 + 1
+    if not source.is_labelled:
+        is_table = not has_tabs or _sentence_count(source.head) < 3 or any(map(is_known_name, rows[0]))
+        return Evidence.MARKED if source.suffix == ".tsv" and has_sentences and not is_table else Evidence.NONE
+    if has_tabs:
+        return Evidence.REGULAR if has_sentences or reading.task == Task.TAG or _are_words(rows) else Evidence.NONE
+    width, usual = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    if 3 * usual < 2 * len(rows) or not 1 < width <= CONLLU_WIDTH + 5:
+        return Evidence.NONE
+    return Evidence.REGULAR if has_sentences or (width <= 3 and _have_few_tags(rows)) else Evidence.NONE
+
+
+def _has_commas(source: Input, lines: list[str]) -> bool:
+    """Whether commas, semicolons or bars are what separates the columns."""
     if not lines:
-        return True
-    has_sentences = max(1, len(lines) / _LONG_SENTENCE) < sentence_count(source.head) <= len(lines) / 2 + 1
-    names = {name.strip(' "').lower() for name in re.split("[\t,;]", lines[0])}
-    if 2 * sum("\t" in line for line in lines) > len(lines):
-        return _are_words([line.split("\t") for line in lines], names, has_sentences or reading.task == Task.TAG)
-    with_commas = sum(bool(re.search("[,;|]", line)) for line in lines) / len(lines)
-    if sum(map(is_known_name, names)) > 1 or (source.suffix == ".csv" and with_commas > 0.4):
         return False
-    width, count = Counter(len(line.split()) for line in lines).most_common(1)[0]
-    is_delimited = width > 1 and with_commas > 0.9 and not has_sentences
-    return 3 * count >= 2 * len(lines) and width <= CONLLU_WIDTH + 5 and not is_delimited
+    if source.suffix == ".csv":
+        return 5 * sum(bool(re.search("[,;|]", line)) for line in lines) > 2 * len(lines)
+    is_spaced = 2 * sum(" " in line.strip() for line in lines) > len(lines)
+    has_sentences = is_spaced and _sentence_count(source.head) > 1
+    return 10 * sum(bool(re.search("[,;|]", line)) for line in lines) > 9 * len(lines) and not has_sentences
 
 
-def _are_words(rows: list[list[str]], first_row: set[str], expects_words: bool) -> bool:
-    """Whether rows with tabs between their fields are words with plain tags, rather than texts with labels."""
-    length = mean_words(rows)
-    if expects_words or first_row & (TOKEN_NAMES - {"text"}):
-        return length < PROSE
-    if sum(map(is_known_name, first_row)) > 1 or length > 2:
+def _sentence_count(lines: Sequence[str]) -> int:
+    return len(re.split(r"\n\n+", "\n".join(map(str.strip, lines)).strip()))
+
+
+def _have_tags(rows: list[list[str]], lines: list[str], has_tabs: bool) -> bool:
+    """Taking text for columns would drop most of it, so it takes more than lines that end like a tag."""
+    width, usual = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    if width < 2 or 4 * usual < 3 * len(rows):
+        return False
+    columns = [Counter(row[column].strip() for row in rows if len(row) == width) for column in range(width)]
+    if has_tabs and width == CONLLU_WIDTH and all(map(WORD_NUMBER.fullmatch, columns[0])):
+        return True
+    sentences = _sentence_count(lines)
+    is_laid_out = has_tabs or sentences > 1 or len(rows) >= _LEAST_ROWS
+    for values in filter(are_span_tags, columns):
+        tags = usual_counts(values)
+        labels = [tag[2:] for tag in tags if is_prefixed(tag) and not tag[2:].isdigit()]
+        if labels and (OUTSIDE in tags or len(set(labels)) < len(labels)) and (values is columns[-1] or all(labels)):
+            return True
+        if (OUTSIDE in tags or has_tabs) and values is columns[-1] and is_laid_out:
+            return True
+    return width <= 3 and all(map(PLAIN_TAG.fullmatch, columns[-1])) and 1 < sentences < usual / 2
+
+
+def _are_words(rows: list[list[str]]) -> bool:
+    """Whether short rows with tabs are words with plain tags, rather than texts with labels."""
+    header = [name.strip(' "') for name in rows[0]]
+    if first_named(header, WORD_NAMES):
+        return True
+    known = sum(map(is_known_name, header))
+    if known > 1 or (known and len(header) > 2) or fmean(max(map(word_estimate, row)) for row in rows) > 2:
         return False
     # Running text repeats its words, and a list of short texts does not.
     return len(rows) < _LONG_SENTENCE or len({tuple(row[-2:]) for row in rows}) < 0.9 * len(rows)
 
 
-def _fits_conllu(source: Input) -> bool:
-    rows = [line.split("\t") for line in source.head if line.strip() and not line.startswith("#")]
-    is_numbered = bool(rows) and len(rows[0]) == CONLLU_WIDTH and rows[0][0].partition("-")[0] == "1"
-    return is_numbered and _fits(source)
+def _have_few_tags(rows: list[list[str]]) -> bool:
+    """Whether lines of a few words, and no sentences, repeat as running text does, or are too few to tell."""
+    if any(re.fullmatch(r"[BI]-\d+", row[-1]) for row in rows):  # A Boeing B-52.
+        return False
+    return len(rows) < _LEAST_ROWS or 2 * len({row[-1] for row in rows}) < len(rows)
+
+
+def _evidence(is_universal: bool, source: Input) -> Evidence:
+    first = next((line for line in source.filled_head if not line.startswith("#")), "")
+    has_ten_columns = first.count("\t") == CONLLU_WIDTH - 1 and first.startswith("1")
+    return source.once(word_evidence) if has_ten_columns == is_universal else Evidence.NONE
 
 
 def _read(source: Input) -> Corpus:
-    table, reading = parse_table(source.lines(), source.path), source.reading
-    if table.width < 2:
-        message = "has no tag column; each line needs a word, a tab or space, and a tag"
-        raise TagwrightError(message, source.path, min(table.rows) + 1)
-    words = token_column(table, reading.token_column, reading.tag_column, is_tagged=True)
-    column = tag_column(table, reading.tag_column, words)
-    if not any(map(any, table.column(words))):
-        raise TagwrightError(f"column {words + 1} holds no words; pass --token-column", source.path)
-    tags: Sequence[Tags] = table.column(column)
-    if is_conllu(table):
-        if not reading.tag_column and {tag for its_tags in tags for tag in its_tags} == {"_"}:
-            column = CONLLU_WIDTH - 1
-        tags = [[_conllu_tag(field, column) for field in fields] for fields in table.column(column)]
-    elif reading.label_names:
-        tags = [[source.label(tag, str(source.path)) for tag in its_tags] for its_tags in tags]
-    sentences, scheme = tagged_sentences(table.column(words), tags, reading.scheme, place_in(table))
-    source.choices.append(f"words in column {words + 1}, {scheme} tags in column {column + 1}")
-    placed = (replace(sentence, lines=lines) for sentence, lines in zip(sentences, table.sentences(), strict=True))
-    return Corpus(
-        [Document([next(placed) for _ in lines], place=str(source.path)) for lines in table.documents], scheme
-    )
-
-
-def _conllu_tag(field: str, column: int) -> str | None:
-    if column == CONLLU_WIDTH - 1 and ENTITY_KEY in field:
-        return field.rpartition(ENTITY_KEY)[2].partition("|")[0]
-    return None if field == "_" else field
-
-
-def place_in(table: Table) -> PlaceOf:
-    lines = table.sentences()
-    return lambda sentence, word: f"{table.path}:{lines[sentence][word] + 1}"
+    return tagged_words(parse_table(source.lines(), source.path, source.notes), source)
 
 
 def spelled_tags(sentence: Sentence, scheme: Scheme) -> list[str]:
@@ -115,32 +130,62 @@ def spelled_tags(sentence: Sentence, scheme: Scheme) -> list[str]:
     return tags
 
 
-def conllu_row(number: int, word: str, tag: str, scheme: Scheme) -> str:
-    """A plain tag is the UPOS, and a span's tag goes in the last column."""
-    upos, misc = (tag, "_") if scheme is Scheme.PLAIN else ("_", ENTITY_KEY + tag)
-    return "\t".join([str(number), word, "_", upos, *"_____", misc]) + "\n"
+def conll_sentence(words: Sequence[str], tags: Sequence[str]) -> str:
+    return "".join(f"{_on_one_line(word)}\t{tag}\n" for word, tag in zip(words, tags, strict=True)) + "\n"
 
 
-def _rows(corpus: Corpus, is_universal: bool) -> Iterator[str]:
-    corpus = tokenised(corpus, split=True)
-    has_documents = any(len(document.sentences) > 1 for document in corpus.documents)
-    for document in corpus.documents:
-        if has_documents and document.sentences:
-            yield "# newdoc\n" if is_universal else "-DOCSTART-\tO\n\n"
+def conllu_sentence(words: Sequence[str], tags: Sequence[str], scheme: Scheme, spaces: Sequence[bool]) -> str:
+    """All but its `sent_id`. A plain tag is the UPOS, and a span's tag goes in the last column."""
+    words = list(map(_on_one_line, words))
+    text = "".join(word + " " if is_spaced else word for word, is_spaced in zip(words, spaces, strict=True))
+    lines = [f"# text = {text.rstrip(' ')}\n"]
+    for number, (word, tag, is_spaced) in enumerate(zip(words, tags, spaces, strict=True), 1):
+        misc = [] if scheme is Scheme.PLAIN else [ENTITY_KEY + tag]
+        if not is_spaced:
+            misc.append("SpaceAfter=No")
+        upos = tag if scheme is Scheme.PLAIN else "_"
+        lines.append("\t".join([str(number), word, "_", upos, *"_____", "|".join(misc) or "_"]) + "\n")
+    return "".join(lines) + "\n"
+
+
+def spaces_after(sentences: Sequence[Sequence[str]], text: str | None) -> Iterator[list[bool]]:
+    """For each sentence of a text, whether a space follows each word. Without the text, one does."""
+    end = 0
+    for words in sentences:
+        spaces = []
+        for word in words:
+            end = text.index(word, end) + len(word) if text else 0
+            spaces.append(not text or not text[end : end + 1].strip())
+        yield spaces
+
+
+def _on_one_line(word: str) -> str:
+    return re.sub(r"[\t\r\n]", " ", word)
+
+
+def _conll_parts(corpus: Corpus) -> Iterator[str]:
+    documents = [document for document in tokenised(corpus, split=True).documents if document.sentences]
+    has_documents = any(len(document.sentences) > 1 for document in documents)
+    for document in documents:
+        yield "-DOCSTART-\tO\n\n" if has_documents else ""
         for sentence in document.sentences:
-            words = (re.sub(r"[\t\r\n]", " ", word) for word in sentence.words)
-            for number, (word, tag) in enumerate(zip(words, spelled_tags(sentence, corpus.scheme), strict=True), 1):
-                yield conllu_row(number, word, tag, corpus.scheme) if is_universal else f"{word}\t{tag}\n"
-            yield "\n"
+            yield conll_sentence(sentence.words, spelled_tags(sentence, corpus.scheme))
 
 
-def _write(corpus: Corpus, path: Source) -> None:
-    write_text(_rows(corpus, is_universal=False), path)
+def _conllu_parts(corpus: Corpus) -> Iterator[str]:
+    documents = [document for document in tokenised(corpus, split=True).documents if document.sentences]
+    has_documents, numbers = any(len(document.sentences) > 1 for document in documents), count(1)
+    for document in documents:
+        yield "# newdoc\n" if has_documents else ""
+        spacing = spaces_after([sentence.words for sentence in document.sentences], document.text)
+        for sentence, spaces in zip(document.sentences, spacing, strict=True):
+            yield f"# sent_id = {next(numbers)}\n"
+            yield conllu_sentence(sentence.words, spelled_tags(sentence, corpus.scheme), corpus.scheme, spaces)
 
 
-def _write_conllu(corpus: Corpus, path: Source) -> None:
-    write_text(_rows(corpus, is_universal=True), path)
-
-
-CONLL = Format("conll", _fits, _read, _write, holds=(Task.TAG,))
-CONLLU = Format("conllu", _fits_conllu, _read, _write_conllu, holds=(Task.TAG,))
+CONLL = Format(
+    "conll", _read, partial(_evidence, False), write=as_text_file(_conll_parts), holds=(Task.TAG,), writes_tags=True
+)
+CONLLU = Format(
+    "conllu", _read, partial(_evidence, True), write=as_text_file(_conllu_parts), holds=(Task.TAG,), writes_tags=True
+)

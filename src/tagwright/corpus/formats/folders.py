@@ -1,29 +1,71 @@
-"""A folder for each class, with a file for each text."""
+"""Folders whose files make one set of rows: a folder for each class, or parallel files."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
 from pathlib import Path
 
-from tagwright.corpus.examples import Document
-from tagwright.corpus.files import read_text, visible_files
-from tagwright.corpus.formats.format import Format, Input
+from tagwright.corpus.containers.rows import Row, Rows
+from tagwright.corpus.examples import Corpus, Document
+from tagwright.corpus.files import read_lines, read_text, visible_files
+from tagwright.corpus.formats.format import Format
+from tagwright.corpus.inputs import Input
+from tagwright.corpus.reading import Task
+from tagwright.corpus.tags import are_span_tags
 from tagwright.errors import TagwrightError
 
-_SPLITS = frozenset(["train", "training", "dev", "val", "valid", "validation", "test", "testing"])
+_MOST_PARALLEL = 6
 
 
-def _classes(source: Input) -> list[Path]:
-    folders = Path(source.path).iterdir() if source.is_folder else []
-    return sorted(folder for folder in folders if folder.is_dir() and not folder.name.startswith((".", "__MACOSX")))
-
-
-def _read(source: Input) -> Iterator[Document]:
-    folders = _classes(source)
-    if all(folder.name.lower() in _SPLITS for folder in folders) and folders:
-        raise TagwrightError(f"holds parts of a data set, not classes; give one, such as {folders[-1]}", source.path)
-    for folder in folders:
-        for path in visible_files(folder):
+def read_classes(source: Input) -> Corpus:
+    documents = []
+    for path in visible_files(Path(source.path)):
+        label, *within = path.relative_to(source.path).parts
+        if within:
             text = read_text(path, source.reading.encoding).replace("\r\n", "\n").strip()
-            yield Document(text=text, labels=[source.label(folder.name, str(path))], place=str(path))
+            documents.append(Document(text=text, labels=[source.label(label, str(path))], place=str(path)))
+        else:
+            source.notes.add("files outside the classes' folders, left out", str(path))
+    return Corpus(documents, task=Task.CLASSIFY)
 
 
-FOLDERS = Format("folders", _classes, _read)
+def are_tag_lines(lines: Sequence[str]) -> bool:
+    """Whether each line holds nothing but the tags of a sentence."""
+    tags = Counter(tag for line in lines for tag in line.split())
+    return tags.total() > 2 * len(lines) and are_span_tags(tags) and not any(map(str.islower, tags))
+
+
+def parallel_files(paths: Sequence[Path], source: Input) -> dict[str, Path]:
+    """Those of `words`, `tags` and `label`, if one file has the tags for each line of another. Otherwise none."""
+    try:
+        heads = {path: list(islice(read_lines(path, source.reading.encoding), 100)) for path in paths[:_MOST_PARALLEL]}
+    except TagwrightError:
+        return {}
+    tags = [path for path, lines in heads.items() if are_tag_lines(lines)]
+    if len(tags) != 1 or len(paths) > _MOST_PARALLEL:
+        return {}
+    lengths = {path: [len(line.split()) for line in lines] for path, lines in heads.items()}
+    files = {"tags": tags[0]}
+    for path, its in lengths.items():
+        if path != tags[0] and 2 * sum(map(int.__eq__, its, lengths[tags[0]])) > len(its):
+            files.setdefault("words", path)
+        elif path != tags[0] and set(its) == {1} and len(its) == len(lengths[tags[0]]):
+            files.setdefault("label", path)
+    return files if "words" in files else {}
+
+
+def parallel_rows(files: dict[str, Path], source: Input) -> Rows:
+    def rows() -> Iterator[Row]:
+        columns = zip_longest(*(read_lines(path, source.reading.encoding) for path in files.values()))
+        for number, lines in enumerate(columns, 1):
+            ended = [path for path, line in zip(files.values(), lines, strict=True) if line is None]
+            if ended and any(line and line.strip() for line in lines):
+                raise TagwrightError(f"ends before line {number}, unlike the files beside it; add the rest", ended[0])
+            if not ended:
+                cells = dict(zip(files, lines, strict=True))
+                yield Row(f"{files['words']}:{number}", cells | {"words": cells["words"].split()})
+
+    return Rows(source, rows())
+
+
+CLASS_FOLDERS = Format("folders", read_classes)

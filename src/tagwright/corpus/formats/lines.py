@@ -1,62 +1,35 @@
-"""One labelled text a line: with fastText's `__label__` marks, or after one word that is its label."""
+"""Formats with one example a line."""
 
-import re
 from collections.abc import Iterator
 
-from tagwright.corpus.examples import Corpus, Document
-from tagwright.corpus.files import Source
-from tagwright.corpus.formats.format import Format, Input
-from tagwright.corpus.outputs import write_text
+from tagwright.corpus.examples import Corpus
+from tagwright.corpus.formats.format import Format, as_text_file
+from tagwright.corpus.inputs import Evidence, Input
 from tagwright.corpus.reading import Task
-from tagwright.errors import TagwrightError
-
-_PREFIX = "__label__"
-_LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S+)\s*")
+from tagwright.corpus.shapes import inline, lines
 
 
-def _lines(source: Input) -> Iterator[tuple[str, str]]:
-    lines = (line.removeprefix("\ufeff").strip() for line in source.lines())
-    return ((f"{source.path}:{number}", line) for number, line in enumerate(lines, 1) if line)
-
-
-def _unquoted(line: str) -> str:
-    """Written as one column of a CSV file, a line with a comma or a quote comes in quotes."""
-    return line[1:-1].replace('""', '"') if line.startswith(f'"{_PREFIX}') and line.endswith('"') else line
-
-
-def _fits_fasttext(source: Input) -> bool:
-    """A comma straight after the label, and then more, is a CSV file's."""
-    marks = filter(None, map(_LABEL.search, map(_unquoted, source.head)))
-    return 2 * sum("," not in mark[1].rstrip(",") for mark in marks) > sum(map(bool, map(str.strip, source.head)))
-
-
-def _read_fasttext(source: Input) -> Iterator[Document]:
-    for place, given in _lines(source):
-        line = _unquoted(given)
-        labels = dict.fromkeys(source.label(label.rstrip(","), place) for label in _LABEL.findall(line))
-        yield Document(text=_LABEL.sub("", line).rstrip(), labels=list(labels), place=place)
-
-
-def _write_fasttext(corpus: Corpus, path: Source) -> None:
+def _fasttext_lines(corpus: Corpus) -> Iterator[str]:
     """The format has no way to keep a space in a label, or a line break in a text."""
-    lines = (
-        [*(_PREFIX + label.replace(" ", "_") for label in document.labels), *(document.text or "").split()]
-        for document in corpus.documents
-    )
-    write_text((" ".join(words) + "\n" for words in lines), path)
+    for document in corpus.documents:
+        marks = [lines.FASTTEXT_PREFIX + label.replace(" ", "_") for label in document.labels]
+        yield " ".join([*marks, *(document.text or "").split()]) + "\n"
 
 
-def _read_label_first(source: Input) -> list[Document]:
-    documents = []
-    for place, line in _lines(source):
-        label, *text = line.split(None, 1)
-        documents.append(Document(text="".join(text), labels=[source.label(label, place)], place=place))
-    labels = {document.labels[0] for document in documents}
-    if not source.reading.format and len(labels) > max(2, len(documents) / 4):
-        remedy = "give one word and its tag a line, or a label and a text a line, or name the format with --format"
-        raise TagwrightError(f"holds no labels that can be recognised; {remedy}", source.path)
-    return documents
+def _inline_evidence(source: Input) -> Evidence:
+    """In a table, it is a shape of the texts' column."""
+    is_table = source.suffix in (".csv", ".tsv") or all("\t" in line for line in source.filled_head)
+    return Evidence.MARKED if not is_table and inline.has_marks(source.filled_head) else Evidence.NONE
 
 
-FASTTEXT = Format("fasttext", _fits_fasttext, _read_fasttext, _write_fasttext, holds=(Task.CLASSIFY,))
-LABEL_FIRST = Format("label-first", lambda source: not source.is_folder, _read_label_first)
+def _read_inline(source: Input) -> Corpus:
+    return inline.marked_inside(source.placed_lines(), source)
+
+
+_write = as_text_file(_fasttext_lines)
+FASTTEXT = Format(
+    "fasttext", lines.read_fasttext, lines.fasttext_evidence, write=_write, holds=(Task.CLASSIFY,), is_text=True
+)
+LABEL_FIRST = Format("label-first", lines.read_label_first, lines.label_first_evidence, is_text=True)
+TREES = Format("trees", lines.read_trees, lines.tree_evidence, is_text=True)
+INLINE = Format("inline", _read_inline, _inline_evidence, is_text=True)

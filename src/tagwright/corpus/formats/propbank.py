@@ -6,9 +6,8 @@ from itertools import groupby
 
 from tagwright.chain.schemes import Chunk
 from tagwright.corpus.examples import PREDICATE, Corpus, Document, Sentence
-from tagwright.corpus.files import Source
-from tagwright.corpus.formats.format import Format, Input
-from tagwright.corpus.outputs import write_text
+from tagwright.corpus.formats.format import Format, as_text_file
+from tagwright.corpus.inputs import Evidence, Input
 from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError
 from tagwright.text.layout import NO_PREDICATE
@@ -41,6 +40,7 @@ def word_column(first_row: Sequence[str], asked: int | None) -> int:
 
 
 def _read(source: Input) -> Corpus:
+    source.used.add("token_column")
     documents = []
     for block in blocks_of(list(source.lines())):
         lines, rows = [line for line, _ in block], [fields for _, fields in block]
@@ -100,15 +100,14 @@ def bracket_rows(words: Sequence[str], frames: Sequence[tuple[int, Sequence[Chun
     return "".join("\t".join(row) + "\n" for row in zip(*columns, strict=True)) + "\n"
 
 
-def _write(corpus: Corpus, path: Source) -> None:
+def _parts(corpus: Corpus) -> Iterator[str]:
     frames = ([(s.predicate, s.chunks) for s in d.sentences if s.predicate != NO_PREDICATE] for d in corpus.documents)
-    write_text(map(bracket_rows, (document.sentences[0].words for document in corpus.documents), frames), path)
+    return map(bracket_rows, (document.sentences[0].words for document in corpus.documents), frames)
 
 
-PROPBANK = Format(
-    "propbank",
-    lambda source: has_roles(source.head) or source.reading.task == Task.SRL,
-    _read,
-    _write,
-    holds=(Task.SRL,),
-)
+def _evidence(source: Input) -> Evidence:
+    is_wanted = source.is_labelled and source.reading.task == Task.SRL and source.suffix not in (".json", ".jsonl")
+    return Evidence.DECLARED if is_wanted or has_roles(source.head) else Evidence.NONE
+
+
+PROPBANK = Format("propbank", _read, _evidence, write=as_text_file(_parts), holds=(Task.SRL,))

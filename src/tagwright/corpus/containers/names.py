@@ -1,0 +1,40 @@
+"""What people call their columns, in order of preference, as `plain_name` spells it."""
+
+from itertools import chain
+
+from tagwright.corpus.containers.rows import plain_name
+
+TEXT_NAMES = [
+    *("text", "sentence", "review", "content", "document", "tweet"),
+    *("comment", "commenttext", "message", "utterance", "body", "question", "fulltext", "sourcetext"),
+]
+PAIR_NAMES = [
+    *[("text", "textpair"), ("premise", "hypothesis"), ("question", "sentence"), ("first", "second")],
+    *[(noun + one, noun + two) for noun in ["sentence", "text", "question"] for one, two in [("1", "2"), ("a", "b")]],
+]
+LABEL_NAMES = [
+    *("label", "labels", "goldlabel", "class", "category", "categories"),
+    *("sentiment", "intent", "target", "topic", "tags", "tag", "cats"),
+]
+WORD_NAMES = ["tokens", "words", "token", "word", "form", "tokenizedtext", "sentences", "sents"]
+TAG_NAMES = ["nertags", "tags", "labels", "ner", "label", "tag", "nertag", "ne", "entity", "gold"]
+GUESS_NAMES = ["pred", "predicted", "prediction"]
+OTHER_TAG_NAMES = ["pos", "upos", "chunk", "bio", "iob"]
+SPAN_NAMES = ["spans", "entities", "ents", "mentions", "ner", "annotations", "labels", "label", "output"]
+_KNOWN = frozenset([*TEXT_NAMES, *LABEL_NAMES, *chain(*PAIR_NAMES), "tokens", "words", "nertags", "spans", "entities"])
+
+
+def is_known_name(name: str) -> bool:
+    return plain_name(name) in _KNOWN
+
+
+def names_words_and_tags(header: list[str]) -> bool:
+    names = set(map(plain_name, header))
+    return not names.isdisjoint([*WORD_NAMES, "text"]) and not names.isdisjoint(
+        [*TAG_NAMES, *GUESS_NAMES, *OTHER_TAG_NAMES]
+    )
+
+
+def names_columns(cells: list[str]) -> bool:
+    """Whether a row has two known names, which no row of data would."""
+    return len(set(filter(is_known_name, cells))) > 1 or names_words_and_tags(cells)

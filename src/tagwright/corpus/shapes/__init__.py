@@ -1,0 +1,27 @@
+"""Shapes make examples of rows, whatever their container. Each claims only the columns that it recognises."""
+
+from tagwright.corpus.containers.rows import Rows
+from tagwright.corpus.examples import Corpus
+from tagwright.corpus.reading import Task
+from tagwright.corpus.shapes import inline, labels, spans, word_lists, word_rows
+from tagwright.errors import TagwrightError
+
+# Where a file has its spans in several forms at once, the form that keeps most of the text is read.
+_SPAN_SHAPES = (spans.claim, word_lists.claim, word_rows.claim, inline.claim)
+
+
+def examples_in(rows: Rows) -> Corpus:
+    """Rows with both spans and classes give their spans, unless the task is to classify."""
+    if not rows.sample:
+        return Corpus([])
+    claims = [claim for shape in _SPAN_SHAPES if (claim := shape(rows))]
+    task = rows.source.reading.task
+    if claims and not (task and Task(task).labels_texts):
+        return claims[0].read()
+    claim = labels.claim(rows, taken={column for claim in claims for column in claim.columns})
+    if claim := claim or next(iter(claims), None):
+        return claim.read()
+    remedy = "add a column of labels, tags or spans, or name the keys of its spans with --span-keys START,END,LABEL"
+    raise TagwrightError(
+        f"has no labels among its columns ({', '.join(rows.columns):.200}); {remedy}", rows.source.path
+    )

@@ -1,0 +1,174 @@
+"""A word a row, beside its tag."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from tagwright.chain.schemes import OUTSIDE
+from tagwright.corpus.containers.columns import Table
+from tagwright.corpus.containers.names import WORD_NAMES, names_words_and_tags
+from tagwright.corpus.containers.rows import Rows, first_named, is_blank, plain_name
+from tagwright.corpus.containers.sheet import word_estimate
+from tagwright.corpus.examples import Corpus, Document
+from tagwright.corpus.inputs import Input
+from tagwright.corpus.reading import Task
+from tagwright.corpus.shapes.claim import Claim
+from tagwright.corpus.shapes.word_columns import MISC, entity_key, is_conllu, tag_column, token_column
+from tagwright.corpus.tags import PlaceOf, Tags, are_span_tags, is_prefixed, tagged_sentences, usual_counts
+from tagwright.errors import TagwrightError
+
+_SENTENCE_ID = re.compile(r"(sentence|sent|doc|document)(id|idx|index|no|num|number)?")
+
+
+def claim(rows: Rows) -> Claim | None:
+    """Rows of single words, with span tags or, if they say that they make sentences, with any tags."""
+    counts = {name: Counter(map(str, rows.values(name))) for name in rows.columns}
+    single = [name for name, values in counts.items() if values and _are_single_words(values)]
+    tags = [name for name in rows.possible_answers() if _are_single_tags(counts.get(name, Counter()))]
+    words = [name for name in single if name not in tags and any(map(str.isalpha, counts[name]))]
+    if not words or rows.has_questions:
+        return None
+    has_sentences = any(_SENTENCE_ID.fullmatch(plain_name(name)) for name in rows.columns)
+    is_wanted = rows.source.reading.task == Task.TAG or bool(rows.source.reading.token_column)
+    is_named = names_words_and_tags(rows.columns) and first_named(words, [*WORD_NAMES, "text"])
+    has_texts = len(single) < sum(map(bool, counts.values()))
+    if (is_named and (tags or has_sentences or is_wanted)) or (not has_texts and (tags or is_wanted)):
+        return Claim(tags, lambda: tagged_words(table_of(rows), rows.source))
+    return None
+
+
+def _are_single_words(values: Counter[str]) -> bool:
+    """Ids such as `Sentence: 1` count as words, and a few words may hold a space."""
+    spaced = (count for value, count in values.items() if word_estimate(value.rstrip("0123456789")) >= 2)
+    return 3 * sum(spaced) < values.total()
+
+
+def _are_single_tags(values: Counter[str]) -> bool:
+    tags = usual_counts(values)
+    if any(" " in tag and (OUTSIDE in tag.split() or not is_prefixed(tag)) for tag in tags):
+        return False
+    return are_span_tags(values) and (tags[OUTSIDE] > 0 or all(tag[1:2] == "-" for tag in tags))
+
+
+def table_of(rows: Rows) -> Table:
+    """A blank row ends a sentence."""
+    table = Table(rows.source.path, [], {}, len(rows.columns), rows.columns, documents=[[[]]])
+    for place, cells, fault in rows:
+        if not fault and is_blank(cells):
+            table.documents.append([[]])
+            continue
+        row = len(table.rows)
+        table.rows[row] = ["" if cells.get(name) is None else str(cells[name]).strip() for name in rows.columns]
+        table.documents[-1][0].append(row)
+        table.places.append(place)
+        if fault:
+            table.faults[row] = fault
+    table.documents = [document for document in table.documents if document[0]]
+    return table
+
+
+def split_by_ids(table: Table) -> None:
+    """Where columns number the sentences, on every row or on each one's first, they count in place of blank lines."""
+    lines, openings, documents = list(table.rows), set[int](), set[int]()
+    if table.width < 3 or len(table.sentences()) > len(lines) / 3 + 1 or is_conllu(table):
+        return
+    ids = {}
+    for column in range(table.width):
+        name = plain_name(table.header[column]) if table.header else ""
+        is_named = bool(_SENTENCE_ID.fullmatch(name))
+        if not is_named and (column > table.width - 3 or are_span_tags(table.values(column))):
+            continue
+        ids[column] = _filled_down([fields[column] for fields in table.rows.values()])
+        starts = _openings(ids[column], is_named)
+        openings.update(starts)
+        documents.update(starts if name.startswith("doc") else [])
+        if not starts:
+            del ids[column]
+    if len(openings) < max(2, len(table.sentences())):
+        return
+    for column, values in ids.items():
+        for fields, value in zip(table.rows.values(), values, strict=True):
+            fields[column] = value
+    table.documents = []
+    for start, end in pairwise([*sorted(openings), len(lines)]):
+        if start in documents or not documents:
+            table.documents.append([])
+        table.documents[-1].append(lines[start:end])
+
+
+def _filled_down(values: list[str]) -> list[str]:
+    for row in range(1, len(values)):
+        values[row] = values[row] or values[row - 1]
+    return values
+
+
+def _openings(ids: list[str], is_named: bool) -> list[int]:
+    """The rows that start a sentence, if these are the ids of sentences or the numbers of words within them."""
+    starts = [0, *(row for row in range(1, len(ids)) if ids[row] != ids[row - 1])]
+    if is_named or (2 * len(starts) <= len(ids) and len({ids[row] for row in starts}) == len(starts)):
+        return starts
+    if not all(map(str.isdecimal, ids)):
+        return []
+    starts = [row for row, number in enumerate(ids) if number == ids[0]]
+    count_up = all(number == ids[0] or int(number) == int(before) + 1 for before, number in pairwise(ids))
+    return starts if count_up and 2 * len(starts) <= len(ids) else []
+
+
+def tagged_words(table: Table, source: Input) -> Corpus:
+    reading = source.reading
+    source.used.update(["token_column", "tag_column", "text_columns", "label_columns", "scheme"])
+    if table.width < 2:
+        message = "has no tag column; each line needs a word, a tab or space, and a tag"
+        raise TagwrightError(message, table.place_of(min(table.rows)))
+    split_by_ids(table)
+    asked_tags = _asked(table, reading.tag_column, reading.label_columns)
+    words = token_column(table, _asked(table, reading.token_column, reading.text_columns), asked_tags, is_tagged=True)
+    column = tag_column(table, asked_tags, words)
+    if column == words or not any(table.values(words)):
+        raise TagwrightError(f"column {words + 1} holds no words; pass --token-column", source.path)
+    tags: Sequence[Tags] = table.column(column)
+    if is_conllu(table):
+        tags = _conllu_tags(table, column)
+    elif reading.label_names:
+        tags = [[source.label(tag, str(source.path)) for tag in its_tags] for its_tags in tags]
+    sentences, scheme = tagged_sentences(table.column(words), tags, reading.scheme, place_in(table))
+    source.choices.append(f"words in column {words + 1}, {scheme} tags in column {column + 1}")
+    if not table.places:
+        sentences = [replace(s, lines=lines) for s, lines in zip(sentences, table.sentences(), strict=True)]
+    remaining = iter(sentences)
+    documents = [
+        Document([next(remaining) for _ in lines], place=table.places[lines[0][0]] if table.places else str(table.path))
+        for lines in table.documents
+    ]
+    return Corpus(documents, scheme)
+
+
+def _asked(table: Table, number: int | None, names: Sequence[str | int]) -> int | None:
+    """The number of the column that the user chose, by either option."""
+    given = [*([] if number is None else [number]), *names]
+    if len(given) > 1:
+        raise TagwrightError("has a word a row, so choose one column of words and one of tags", table.path)
+    if not given:
+        return None
+    if named := table.named([plain_name(given[0])]):
+        return named[0] + 1
+    if not str(given[0]).lstrip("-").isdecimal():
+        raise TagwrightError(f"has no column {given[0]!r}; give its number, from 1 to {table.width}", table.path)
+    return int(given[0])
+
+
+def _conllu_tags(table: Table, column: int) -> list[list[str | None]]:
+    key = entity_key(table) if column == MISC else None
+    if key is None:
+        return [[None if cell == "_" else cell for cell in cells] for cells in table.column(column)]
+    tag_in = {cell: dict(item.partition("=")[::2] for item in cell.split("|")).get(key) for cell in table.values(MISC)}
+    # Some files mark only the words of spans. In one that writes O, a word without a tag is undecided.
+    unmarked = None if OUTSIDE in tag_in.values() else OUTSIDE
+    return [[tag_in[cell] or unmarked for cell in cells] for cells in table.column(MISC)]
+
+
+def place_in(table: Table) -> PlaceOf:
+    lines = table.sentences()
+    return lambda sentence, word: table.place_of(lines[sentence][word])
