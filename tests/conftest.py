@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 import tagwright
+from tagwright.cli.app import app
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.formats import read_corpus
 
@@ -126,3 +127,16 @@ def write(tmp_path):
 def run(*arguments, stdin="", cwd=None):
     command = [sys.executable, "-m", "tagwright", *map(str, arguments)]
     return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=cwd, check=False)
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs a command in this process, which is quicker than `run`. A mistake is raised."""
+
+    def call(*arguments):
+        capfd.readouterr()
+        app(list(map(str, arguments)), standalone_mode=False)
+        sys.stdout.flush()
+        return capfd.readouterr()
+
+    return call
