@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 _LEAST_SHARE = 0.01
 _FOLDS = 5
 # A tagger can put a name together from pieces, but cannot take a word apart. So in doubt, its segmenter cuts.
-_CUT_FOR_SPANS = 0.2
+_CUT_FOR_SPANS = 0.3
 # The corpus as it was given, and then cut as new text might be.
 CUTTINGS = 5
 
