@@ -340,6 +340,8 @@ def test_snli_skips_undecided_pairs(write):
         ("a.csv", "text,mood,city\n" + "a b c,up,Rome\nd e f,down,Oslo\n" * 4, "--label-column with one of mood, city"),
         ("a.csv", "text,label\nAna left,B-PER O O\n", "a.csv:2: 2 tokens but 3 tags"),
         ("a.csv", 'text,label\nAna left,"[{""start"": 0}]"\n', "a.csv:2: .*--span-keys"),
+        ("a.csv", "tokens,tags\n" + "['a' 'b'],B-X O\n" * 3 + "['a' 'b',B-X O\n", "a.csv:5: .*is no list"),
+        ("a.jsonl", lines(*({"text": "a", "label": y} for y in [[1, 0]] * 9 + [[1]])), "a.jsonl:10: .*not 2 times"),
         ("a.csv", "id,label\n1,0\n2,1\n", "which column has the texts"),
         ("a.jsonl", '{"text": "a", "spans": [{"start": 0, "end": 1, "label": "X", "text": 5}]}', "5 is no text"),
         ("a.jsonl", '{"text": "a", "label": "x"}\n{"text": "b"\n', "a.jsonl:2: is not valid JSON"),

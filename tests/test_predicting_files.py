@@ -83,6 +83,7 @@ def test_each_text_file_of_a_folder_is_a_document(predict, write, tmp_path):
     [
         ("a.txt", b"", b"Send mugs\n", b"caf\xe9\n"),
         ("a.jsonl", b"", b'{"text": "Send mugs"}\n', b'{"text": \n'),
+        ("a.jsonl", b"", b'{"text": "Send mugs"}\n', b"oops\n"),
         ("a.jsonl", b"", b'{"text": "Send mugs"}\n', b'{"text": 5}\n'),
         ("a.jsonl", b"", b'{"text": "Send mugs"}\n', b'{"body": "x"}\n'),
         ("a.csv", b"id,text\n", b"1,Send mugs\n", b"1,a,b\n"),
@@ -91,7 +92,7 @@ def test_each_text_file_of_a_folder_is_a_document(predict, write, tmp_path):
         ("a.conll", b"", b"Send O\nmugs B-X\n\n", b"It O\nlacks\n\n"),
     ],
 )
-@pytest.mark.parametrize(("before", "threads"), [(3, 1), (12_000, 2)])
+@pytest.mark.parametrize(("before", "threads"), [(1, 1), (12_000, 2)])
 def test_one_bad_record(predict, write, capfd, name, top, good, bad, before, threads):
     path = write(top + good * before + bad + good * 2, name)
     with pytest.raises(TagwrightError, match=rf"{name}:\d+"):

@@ -191,6 +191,20 @@ def test_other_files_of_the_same_sentences(write, text):
     assert content(as_corpus(write(text))) == SENTENCES
 
 
+def test_documents_come_from_marks_or_from_a_column(write):
+    rows = [
+        f"{row['id'] // 2},{row['id'] % 2},{row['word']!r},{row['tag']}".replace("'", '"')
+        for row in SHAPES["id on every row"]
+    ]
+    numbered = conllu(lambda _: "_").replace("\t_\tX\t_\t_\t0\tdep\t_\t_", "\tO").split("\n\n")
+    marked = f"# newdoc\n{numbered[0]}\n\n{numbered[1]}\n\n# newdoc\n{numbered[2]}"
+    for path in (write("doc_id,sentence_id,word,tag\n" + "\n".join(rows), "a.csv"), write(marked)):
+        assert [[s.words for s in document.sentences] for document in as_corpus(path).documents] == [
+            WORDS[:2],
+            WORDS[2:],
+        ]
+
+
 def test_rasa_also_gives_its_intents(write):
     assert labelled(as_corpus(write(RASA), task="classify")) == [(text, "tell") for text in TEXTS]
 
@@ -422,6 +436,17 @@ def test_a_doc_bin_gives_what_was_set(tmp_path):
     (written,) = DocBin().from_disk(tmp_path / "b.spacy").get_docs(vocab)
     assert ([token.pos_ for token in written if token.text.strip()], written.ents) == (["PROPN", "VERB"] * 2, ())
     assert content(as_corpus(tmp_path / "b.spacy")) == content(tagged)
+
+
+def test_a_workbook_may_have_a_sheet_of_remarks(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet()
+    for row in [("text", "label"), ("so good", 1), ("so bad", 0)]:
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    corpus = as_corpus(tmp_path / "a.xlsx")
+    assert (labelled(corpus), "left out: 1" in notes(corpus)) == ([("so good", "1"), ("so bad", "0")], True)
 
 
 def test_words_in_rows_of_parquet(tmp_path):

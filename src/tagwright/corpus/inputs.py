@@ -80,7 +80,7 @@ class Input:
         is_file = Path(self.path).is_file()
         # Reading ahead in a pipe would keep its writer waiting for answers.
         waits = is_file or self.is_labelled or bool(self.reading.text_columns or self.reading.format in ("csv", "tsv"))
-        is_limited = not (is_file and self.suffix == ".json")  # Tools export a whole project as one line.
+        is_limited = not (self.is_labelled and self.suffix == ".json")  # Tools export a whole project as one line.
         chunks = text_chunks(
             self.path, self.reading.encoding, keeps_undecodable=self.keeps_going, is_limited=is_limited
         )

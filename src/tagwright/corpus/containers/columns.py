@@ -33,6 +33,7 @@ class Table:
     header: list[str] = field(default_factory=list)
     header_line: int | None = None
     documents: list[list[list[int]]] = field(default_factory=list)  # Indexes of lines.
+    has_document_marks: bool = False
     faults: dict[int, str] = field(default_factory=dict)  # What is wrong with a line, if faults are kept.
     places: list[str] = field(default_factory=list)  # Of each row, if the rows are not lines of a file.
 
@@ -172,5 +173,6 @@ def parse_table(lines: Iterable[str], path: Source, notes: Notes | None = None, 
             table.rows[index], in_sentence = fields, True
     if not table.rows:
         raise TagwrightError("holds no words", path)
+    table.has_document_marks = has_marks
     table.documents = list(filter(None, table.documents)) if has_marks else [[s] for s in table.documents[0]]
     return table

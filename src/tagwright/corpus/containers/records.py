@@ -32,11 +32,18 @@ def json_evidence(source: Input) -> Evidence:
 
 def json_rows(source: Input) -> Rows:
     """JSON Lines stream. One array, or values that take several lines, are read whole."""
-    lines = [line.strip() for line in source.filled_head[:3]]
-    is_array = bool(lines) and lines[0][:1] == "[" and not re.match(r'\[\s*"', lines[0])
-    is_lines = not is_array and all(line[:1] in ("{", "[") for line in lines[:2]) and any(map(_is_whole, lines))
-    values = _line_values(source) if is_lines and lines[0] != "{" else _values(source)
+    values = _line_values(source) if _has_record_lines(source) else _values(source)
     return Rows(source, (row for place, value in values for row in _rows_in(value, place)))
+
+
+def _has_record_lines(source: Input) -> bool:
+    """The first line may well be the bad one, or too long to have been looked at."""
+    first, *others = [line.strip() for line in source.filled_head[:5]] or [""]
+    if first in ("", "{") or (first[0] == "[" and not re.match(r'\[\s*"', first)):
+        return False
+    if source.suffix == ".json":
+        return _is_whole(first)
+    return not others or any(line[0] in "{[" and _is_whole(line) for line in [first, *others])
 
 
 def _is_whole(line: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from tagwright.corpus.containers.names import names_columns
 from tagwright.corpus.containers.rows import Rows
 from tagwright.corpus.containers.sheet import Line, sheet_rows
 from tagwright.corpus.files import open_bytes
@@ -14,8 +15,13 @@ from tagwright.errors import TagwrightError
 
 
 def workbook_rows(source: Input) -> Rows:
-    """Those of the one sheet that has any, as its CSV would give them."""
+    """Those of the one sheet with data, as its CSV would give them."""
     sheets = {name: lines for name, lines in _sheets(source) if lines}
+    headed = [name for name, lines in sheets.items() if any(names_columns(line.cells) for line in lines[:10])]
+    if len(headed) == 1:
+        for name in sheets.keys() - headed:
+            source.notes.add("sheets without such columns as text and label, left out", str(source.path), name)
+        sheets = {headed[0]: sheets[headed[0]]}
     if len(sheets) > 1:
         remedy = "save the one that you want as CSV, or as a workbook of its own"
         raise TagwrightError(f"has several sheets ({', '.join(sheets):.200}); {remedy}", source.path)

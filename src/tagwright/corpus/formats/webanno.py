@@ -7,6 +7,7 @@ from itertools import groupby
 from tagwright.corpus.containers.rows import Cells, Row, Rows
 from tagwright.corpus.formats.format import Format
 from tagwright.corpus.inputs import Evidence, Input, expecting_fields
+from tagwright.errors import TagwrightError
 
 _WORD = re.compile(r"\d+-\d+\t")
 _PART_OF_WORD = re.compile(r"\d+-\d+\.\d+\t")
@@ -30,6 +31,8 @@ def _rows(source: Input) -> Iterator[Row]:
             source.notes.add("spans on part of a word, left out", place)
         elif _WORD.match(line):
             lines.append((place, line.split("\t")))
+        elif not line.startswith("#"):
+            raise TagwrightError("this is not like 1-2<TAB>5-10<TAB>word; export the file again", place)
     for _, sentence in groupby(lines, lambda placed: placed[1][0].partition("-")[0]):
         places, words = zip(*sentence, strict=True)
         with expecting_fields(places[0]):

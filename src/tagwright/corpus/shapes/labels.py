@@ -1,6 +1,7 @@
 """A text or a pair of texts, beside its labels."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ _UNDECIDED = ("-", "-1")  # SNLI's and Hugging Face's labels for a pair that its
 _SEPARATORS = "|;,#"
 _FRACTION = re.compile(r"-?\d+[.,]0*[1-9]\d*")
 _WHOLE = re.compile(r"\s*(-?\d+)\.0+\s*")  # As pandas writes a column of integers that has gaps.
+_BITS = (0, 1, "0", "1")
 _YES, _NO = ("1", "true", "yes", "x"), ("0", "false", "no", "")
 
 
@@ -90,7 +92,7 @@ def _read(rows: Rows, columns: list[str], taken: Container[str]) -> Corpus:
         else:
             source.notes.add("rows without a text, left out", place)
     separator = _separator_in((cell for cell in cells if isinstance(cell, str)), source.reading.several_labels)
-    is_multi_hot = _are_multi_hot(cells)
+    hot_length = _multi_hot_length(cells)
     undecided = _UNDECIDED[:1] if 10 * (cells.count("-1") + cells.count(-1)) > len(cells) else _UNDECIDED
     source.choices.append(f"texts in column {' and '.join(texts)}, labels in column {', '.join(labels)}")
     if separator:
@@ -101,12 +103,12 @@ def _read(rows: Rows, columns: list[str], taken: Container[str]) -> Corpus:
             source.notes.add(f"pairs with the label {cell}, left out", place)
             continue
         with expecting_fields(place):
-            listed = [at for at, is_on in enumerate(cell or []) if is_on] if is_multi_hot else _listed(cell, separator)
+            listed = _hot_places(cell, hot_length, place) if hot_length else _listed(cell, separator)
             names = list(dict.fromkeys(source.label(label, place) for label in listed))
         documents.append(Document(text=text, labels=names, partner=partner[0] if partner else None, place=place))
     # Where each label is answered with yes or no, a text without any is an example, not unfinished work.
     denies_all = any(isinstance(cell, dict) and cell and not _listed(cell, "") for cell in cells)
-    has_several = rows.has_several_labels or bool(labels[1:]) or is_multi_hot or denies_all
+    has_several = rows.has_several_labels or bool(labels[1:]) or hot_length > 0 or denies_all
     task = Task.PAIR if texts[1:] else Task.CLASSIFY
     return Corpus(documents, task=task, is_predicted=rows.is_predicted, has_several_labels=has_several)
 
@@ -118,12 +120,20 @@ def _ticked(row: Cells, columns: Sequence[str], place: str) -> list[str]:
     return [name for name, answer in answers.items() if answer in _YES]
 
 
-def _are_multi_hot(cells: list[Any]) -> bool:
-    """Whether each is like [1, 0, 1], with a place for each label."""
-    lists = [cell for cell in cells if cell not in (None, "")]
-    if not lists or not all(isinstance(cell, list) and len(cell) == len(lists[0]) > 1 for cell in lists):
-        return False
-    return all(item in (0, 1) for cell in lists for item in cell)
+def _multi_hot_length(cells: list[Any]) -> int:
+    """That of cells like [1, 0, 1], with a place for each label, if nearly all are so. Otherwise 0."""
+    filled = [cell for cell in cells if cell not in (None, "")]
+    lengths = Counter(len(cell) for cell in filled if isinstance(cell, list) and all(item in _BITS for item in cell))
+    length, count = lengths.most_common(1)[0] if lengths else (0, 0)
+    return length if length > 1 and 10 * count >= 9 * len(filled) else 0
+
+
+def _hot_places(cell: Any, length: int, place: str) -> list[int]:
+    if not (isinstance(cell, list) and len(cell) == length and all(item in _BITS for item in cell)):
+        raise TagwrightError(
+            f"the labels {cell!r:.40} are not {length} times 1 or 0, as the others are; correct them", place
+        )
+    return [at for at, bit in enumerate(cell) if int(bit)]
 
 
 def _listed(cell: Any, separator: str) -> list[Any]:

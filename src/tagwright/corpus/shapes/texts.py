@@ -34,7 +34,8 @@ def text_columns(rows: Rows, is_pair: bool | None, taken: Container[str] = ()) -
     if is_pair is None:
         is_pair = len(prose) == 2 and rows.columns[0] == "1"
     if len(prose) != 1 + is_pair:
-        remedy = f"pass {option}{' twice' * is_pair} with one of {', '.join(prose if prose[1:] else columns):.300}"
+        choices = ", ".join(prose if prose[1:] else columns)
+        remedy = f"pass {option}{' twice' * is_pair} with one of {choices:.300}" if choices else "add one"
         raise TagwrightError(f"cannot tell which column has the texts; {remedy}", source.path)
     return prose
 

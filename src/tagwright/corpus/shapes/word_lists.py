@@ -8,12 +8,12 @@ from itertools import chain
 from typing import Any
 
 from tagwright.corpus.containers.names import TAG_NAMES, TEXT_NAMES, WORD_NAMES
-from tagwright.corpus.containers.rows import Rows, first_named
+from tagwright.corpus.containers.rows import Rows, decoded, first_named
 from tagwright.corpus.examples import Corpus, Document
 from tagwright.corpus.inputs import expecting_fields, string
 from tagwright.corpus.reading import Task
 from tagwright.corpus.shapes.claim import Claim
-from tagwright.corpus.shapes.texts import sentences_in, text_columns, word_list_column
+from tagwright.corpus.shapes.texts import is_word_list_column, sentences_in, text_columns, word_list_column
 from tagwright.corpus.tags import are_span_tags, is_prefixed, tagged_sentences, usual_counts
 from tagwright.errors import TagwrightError
 
@@ -98,11 +98,15 @@ def _read(rows: Rows, columns: list[str], with_spans: list[str]) -> Corpus:
     words_at = word_list_column(rows, columns) or first_named(set(rows.columns) - set(columns), WORD_NAMES)
     if not words_at or source.reading.text_columns:
         (words_at,) = text_columns(rows, False, columns)
+    are_listed = is_word_list_column(rows, words_at)
     places, owners, words, tags = [], list[object](), [], []
     for number, (place, cells, _) in enumerate(rows.filled_rows()):
         with expecting_fields(place):
             given = _tag_lists(cells[tags_at])
-            sentences = _fitting_words(cells[words_at], given, place)
+            words_cell = decoded(cells[words_at])
+            if are_listed and words_cell and isinstance(words_cell, str):
+                raise TypeError(f"{words_cell!r:.40} is no list")
+            sentences = _fitting_words(words_cell, given, place)
             for its_words, its_tags in zip(sentences, given, strict=True):
                 if its_words:
                     words.append(list(map(string, its_words)))

@@ -19,6 +19,7 @@ from tagwright.corpus.shapes.word_columns import MISC, entity_key, is_conllu, ta
 from tagwright.corpus.tags import PlaceOf, Tags, are_span_tags, is_prefixed, tagged_sentences, usual_counts
 from tagwright.errors import TagwrightError
 
+_LONG_SENTENCE = 100
 _SENTENCE_ID = re.compile(r"(sentence|sent|doc|document)(id|idx|index|no|num|number)?")
 
 
@@ -71,31 +72,31 @@ def table_of(rows: Rows) -> Table:
 
 def split_by_ids(table: Table) -> None:
     """Where columns number the sentences, on every row or on each one's first, they count in place of blank lines."""
-    lines, openings, documents = list(table.rows), set[int](), set[int]()
-    if table.width < 3 or len(table.sentences()) > len(lines) / 3 + 1 or is_conllu(table):
+    lines, sentences = list(table.rows), table.sentences()
+    if table.width < 3 or is_conllu(table):
         return
-    ids = {}
+    lacks_breaks = len(sentences) == 1 or len(lines) > _LONG_SENTENCE * len(sentences)
+    openings = set[int]()  # The first line of each sentence.
+    documents = {document[0][0] for document in table.documents} if table.has_document_marks else set()
     for column in range(table.width):
-        name = plain_name(table.header[column]) if table.header else ""
+        name = plain_name(table.header[column]) if column < len(table.header) else ""
         is_named = bool(_SENTENCE_ID.fullmatch(name))
-        if not is_named and (column > table.width - 3 or are_span_tags(table.values(column))):
+        if not is_named and (not lacks_breaks or column > table.width - 3 or are_span_tags(table.values(column))):
             continue
-        ids[column] = _filled_down([fields[column] for fields in table.rows.values()])
-        starts = _openings(ids[column], is_named)
-        openings.update(starts)
-        documents.update(starts if name.startswith("doc") else [])
-        if not starts:
-            del ids[column]
-    if len(openings) < max(2, len(table.sentences())):
-        return
-    for column, values in ids.items():
-        for fields, value in zip(table.rows.values(), values, strict=True):
-            fields[column] = value
+        ids = _filled_down([fields[column] for fields in table.rows.values()])
+        if starts := [lines[row] for row in _openings(ids, is_named)]:
+            (documents if name.startswith("doc") else openings).update(starts)
+            for fields, value in zip(table.rows.values(), ids, strict=True):
+                fields[column] = value
+    if len(openings) < 2:
+        openings = {sentence[0] for sentence in sentences}
     table.documents = []
-    for start, end in pairwise([*sorted(openings), len(lines)]):
-        if start in documents or not documents:
+    for line in lines:
+        if line in documents or not table.documents or (line in openings and not documents):
             table.documents.append([])
-        table.documents[-1].append(lines[start:end])
+        if line in openings or not table.documents[-1]:
+            table.documents[-1].append([])
+        table.documents[-1][-1].append(line)
 
 
 def _filled_down(values: list[str]) -> list[str]:
@@ -123,6 +124,8 @@ def tagged_words(table: Table, source: Input) -> Corpus:
         message = "has no tag column; each line needs a word, a tab or space, and a tag"
         raise TagwrightError(message, table.place_of(min(table.rows)))
     split_by_ids(table)
+    if len(table.sentences()) == 1 and len(table.rows) > _LONG_SENTENCE:
+        source.notes.add("files with no blank lines and no ids of sentences, read as one sentence", str(table.path))
     asked_tags = _asked(table, reading.tag_column, reading.label_columns)
     words = token_column(table, _asked(table, reading.token_column, reading.text_columns), asked_tags, is_tagged=True)
     column = tag_column(table, asked_tags, words)
