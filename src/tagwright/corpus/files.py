@@ -145,19 +145,19 @@ def _after_last_line(text: str) -> int:
 
 
 def _whole_lines(pieces: Iterator[str], longest: int) -> Iterator[str]:
-    unfinished, length = list[str](), 0
+    unfinished, length = bytearray(), 0  # Many strings would take twice the memory.
     for piece in pieces:
         end = _after_last_line(piece)
         if length + len(piece) > longest and length + len(_LINE_END.split(piece, 1)[0]) > longest:
             raise _LongLineError
         if end:
-            chunk = "".join([*unfinished, piece[:end]])
-            unfinished, length = [], 0
+            chunk = unfinished.decode(errors="surrogatepass") + piece[:end]
+            unfinished, length = bytearray(), 0
             yield chunk
-        unfinished.append(piece[end:])
+        unfinished += piece[end:].encode(errors="surrogatepass")
         length += len(piece) - end
     if length:
-        yield "".join(unfinished)
+        yield unfinished.decode(errors="surrogatepass")
 
 
 def lines_in(chunk: str) -> list[str]:

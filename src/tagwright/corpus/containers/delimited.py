@@ -25,6 +25,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMBER = re.compile(r"[-+](?:[$€£]?[\d.,']*+(?:[ \u00a0\u202f]\d{3})*+[\d.,]*+(?:[eE][-+]?\d++)?+ ?[%€]?)")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _LOOK_AHEAD = 1000
+_MOST_LINES = 1_000_000  # In one row.
 
 
 def delimited_file_rows(source: Input) -> Rows:
@@ -102,7 +103,7 @@ def _quoted_lines(lines: Iterator[str], number: int, delimiter: str, skips_space
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
-        while (line := again.popleft() if again else next(lines, None)) is not None:
+        while len(taken) < _MOST_LINES and (line := again.popleft() if again else next(lines, None)) is not None:
             taken.append(line)
             yield line
 
