@@ -84,22 +84,19 @@ def hard_requests(task: str) -> Iterator[tuple[str, int, list[bytes]]]:
 
     new_words = [" ".join(f"w{n}x{at}" for at in range(100)) + "." for n in range(3000)]
     longest = 1_000_000 if task in ("classify", "pair") else 2_000_000
-    # The emoji makes Python keep four bytes a character.
-    dense = "\U0001f600" + ("a,b;" * 10 + "C. ") * (longest // 44)
+    # One sentence, with a token for each character. The emoji makes Python keep four bytes a character.
+    dense = "\U0001f600" + "a,b;" * (longest // 4 - 10)
     count = 16_000_000 // longest
     padded = [dense] + [dense[0].ljust(len(dense))] * (count - 1)  # The memory of dense texts, in less time.
     yield "new words, to fill the short lane's cache", 4, list(map(body, zip(new_words)))
     yield "new words, to fill the long lane's cache", 1, [body(new_words)]
     yield "16 MB of a token a character", 1, [body([dense] * count, offsets="utf-16")]
-    yield "the longest text, as one sentence", 3, [body([dense[0] + "a,b;" * (longest // 4 - 1)])] * 3
     yield "16 MB from 12 clients", 12, [body(padded)] * 12
     yield "the longest text, as one word", 1, [body(["\u00e9" * longest])]
     yield "one text of 16 MB", 12, [body([dense * count])] * 12
     yield "a list of 3 million texts", 12, [b'{"inputs": [' + b'"ab",' * 3_100_000 + b'""]}'] * 12
     yield "500 KB from 1,000 clients", 1000, [body([dense[:50_000].ljust(500_000)])] * 1000
     yield "short texts from 1,000 clients", 1000, [body([dense[:1900]], top_k=None)] * 1000
-    if task == "srl":
-        yield "sentences of nothing but verbs", 1, [body(["give take " * 4000])]
     if task in ("classify", "pair"):
         yield "every label of 10,000 texts", 1, [body(["word7"] * 10_000, top_k=None)]
         yield "explaining 16 MB for 4 clients", 4, [body(padded, explain=True)] * 4
@@ -148,7 +145,7 @@ def measure_speed() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--memory", metavar="MODEL", help="Measure the memory of a server of this model.")
+    parser.add_argument("--memory", metavar="MODEL", help="Measure the memory of a server of this tagger or classifier.")
     if model := parser.parse_args().memory:
         measure_memory(model)
     else:

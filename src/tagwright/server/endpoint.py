@@ -80,6 +80,7 @@ class Endpoint:
     def _long_pieces(self, body: bytearray, is_for_hub_client: bool) -> Pieces:
         """Runs on the long lane's thread. A request waits there as bytes, which may be a quarter of its texts' size."""
         query = read_query(body, self._model, self._settings.max_text)
+        body.clear()
         yield from self._pieces(query, is_for_hub_client, results_for(self._long.model, query))
 
     def _pieces(self, query: Query, is_for_hub_client: bool, results: Iterable[Any]) -> Pieces:
