@@ -145,7 +145,9 @@ def measure_speed() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--memory", metavar="MODEL", help="Measure the memory of a server of this tagger or classifier.")
+    parser.add_argument(
+        "--memory", metavar="MODEL", help="Measure the memory of a server of this tagger or classifier."
+    )
     if model := parser.parse_args().memory:
         measure_memory(model)
     else:

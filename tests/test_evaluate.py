@@ -41,6 +41,12 @@ def test_chosen_labels_decide_every_figure_and_the_errors_shown(model_folder, ta
     assert tagger.evaluate(write(GOLD), labels=["DATE"]).calibration_error == pytest.approx(1 - score)
 
 
+def test_several_files_are_scored_as_one(model_folder, write):
+    files = [write(GOLD, "first.conll"), write(GOLD.replace("TOWN", "CITY"), "second.conll")]
+    detail = json.loads(run("evaluate", model_folder, *files, "--json").stdout)
+    assert (detail["words"], detail["gold"], detail["correct"]) == (14, 4, 3)
+
+
 def test_the_hint_to_rename_works_on_raw_text_too(tagger):
     gold = [(TEXT, [(17, 21, "TOWN"), (25, 28, "DAY")])]  # The second span cuts a word.
     assert "--rename" in report(tagger.evaluate(gold))

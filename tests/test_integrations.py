@@ -167,6 +167,12 @@ def test_a_matrix_of_labels_may_be_sparse(matrix):
         TextClassifier("nbsvm").fit(texts, 2 * y)
 
 
+def test_a_matrix_means_several_labels_even_if_no_row_has_two():
+    estimator = TextClassifier("nbsvm").fit(["a", "b", "c"] * 12, [[1, 0], [0, 1], [0, 0]] * 12)
+    assert estimator.model_.has_several_labels
+    assert estimator.predict(["a", "b", "c"]).tolist() == [[1, 0], [0, 1], [0, 0]]
+
+
 def test_grid_search_over_taggers(orders):
     words, tags = zip(*((s.words, tags_of(s.chunks, len(s.words))) for s in orders.sentences()[:80]), strict=True)
     search = GridSearchCV(SequenceTagger("linear-crf"), {"epochs": [15]}, cv=2).fit(list(words), list(tags))
