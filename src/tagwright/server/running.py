@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import multiprocessing
 import os
 import platform
 import socket
@@ -45,7 +46,7 @@ def run(loading: dict[str, Any], host: str, port: int, workers: int, settings: S
     listener = _listening(host, port)
     is_guarded = bool(allowed) or is_loopback(listener.getsockname()[0])
     settings = replace(settings, allowed_hosts=[host.lower(), *allowed] if is_guarded else None)
-    warm_up(model)  # Workers then find the kernels compiled.
+    _compile_apart(model)
     threading.Thread(target=_announce, args=(host, *listener.getsockname()[:2]), daemon=True).start()
     if workers == 1:
         uvicorn.Server(uvicorn.Config(_tuned_app(model, settings), **_OPTIONS)).run([listener])
@@ -67,6 +68,18 @@ def _listening(host: str, port: int) -> socket.socket:
     except OSError as error:
         message = f"cannot listen on {host} port {port} ({error.strerror}); choose another --host or --port"
         raise TagwrightError(message) from None
+
+
+def _compile_apart(model: Model[Any]) -> None:
+    """Fill Numba's cache from another process, once for all workers. A process that has compiled keeps 150 MB more."""
+    process = multiprocessing.get_context("spawn").Process(target=_compile, args=(model,), daemon=True)
+    process.start()
+    process.join()
+
+
+def _compile(model: Model[Any]) -> None:
+    with suppress(KeyboardInterrupt):  # The parent hears of it too.
+        warm_up(model)
 
 
 def _announce(host: str, address: str, port: int) -> None:
