@@ -37,6 +37,7 @@ def test_prose_that_ends_like_a_tag_is_text(model_folder):
             "2",
             ["Great service", "The parcel came two weeks late"],
         ),
+        ("Ana left Lima, Peru\nBo left Oslo, Norway\n", "1", ["Ana left Lima, Peru", "Bo left Oslo, Norway"]),
         ("text\nhello\ntext\nLima\n", "text", ["hello", "text", "Lima"]),
         ("text\nLima\n\nOslo, at last\n\n\n", "text", ["Lima", "", "Oslo, at last"]),
         ('id,text\r\n1,"one\r\ntwo"\r\n\r\n3,x\r\n', "text", ["one\r\ntwo", "", "x"]),
@@ -44,6 +45,14 @@ def test_prose_that_ends_like_a_tag_is_text(model_folder):
 )
 def test_every_row_of_a_table_gets_a_result(predict, write, content, column, texts):
     assert [record[column] for record in records(predict(write(content, "a.csv")).out)] == texts
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["First, second, third", "One, two, three"], ["| text | label |", "| a | b |"], ['{"text": "a"}', "plain"]],
+)
+def test_text_that_starts_like_a_table_is_text(predict, write, lines):
+    assert [record["text"] for record in records(predict(write("\n".join(lines))).out)] == lines
 
 
 def test_a_first_row_that_may_be_a_header_is_asked_about(predict, write):

@@ -118,6 +118,24 @@ SHAPES = {
         {"text": text, "entities": {label: [" ".join(words[i:j])] for i, j, label in chunks}}
         for text, (words, chunks) in zip(TEXTS, SENTENCES, strict=True)
     ],
+    "ids last": [{"word": row["word"], "tag": row["tag"], "n": row["id"]} for row in word_rows(lambda at, _: at)],
+    "ids with NA below": word_rows(lambda sentence, word: "NA" if word else sentence),
+    "words with their tags": [
+        {"x": list(map(list, zip(*pair, strict=True)))} for pair in zip(WORDS, TAGS, strict=True)
+    ],
+    "a span a row": [
+        {"text": row["text"], "start": start, "end": end, "label": label}
+        for row in records(None, "spans", lambda label, quote, a, b, *_: [a, b, label], "text")
+        for start, end, label in row["spans"] or [["", "", ""]]
+    ],
+    "mentions of tagged words": [
+        {
+            "text": text,
+            "entities": [{"word": word, "entity": tag} for word, tag in zip(*pair, strict=True) if tag != "O"],
+        }
+        for text, *pair in zip(TEXTS, WORDS, TAGS, strict=True)
+    ],
+    "mentions, label first": records(None, "entities", lambda label, quote, *_: [label, quote], "text"),
     "inline": [
         {"text": text}
         for text in ["[Ana Ruiz](PER) left [Lima](LOC) .", TEXTS[1], "We saw [Bo](PER) in [Cape Town](LOC)"]
@@ -167,6 +185,11 @@ RASA = 'version: "3.1"\nnlu:\n- intent: tell\n  examples: |\n' + re.sub(
         inline('<ENAMEX TYPE="LABEL">TEXT</ENAMEX>'),
         inline("<LABEL>TEXT</LABEL>"),
         RASA,
+        delimited(SHAPES["other keys"]).replace("}, {", "}\n {"),
+        delimited([{"tokens": tuple(words), "tags": tuple(tags)} for words, tags in zip(WORDS, TAGS, strict=True)]),
+        json.dumps({key: [row[key] for row in SHAPES["triples"]] for key in ("text", "label")}),
+        lines(row | {"entities": f"```json\n{json.dumps(row['entities'])}\n```"} for row in SHAPES["mentions"]),
+        COLUMNS.replace("\tO", "\t-"),
         WEBANNO,
         conllu(lambda tag: f"SpaceAfter=No|name={tag}").replace("\tX\t", "\t_\t"),
         conllu(lambda tag: "_" if tag == "O" else f"NER={tag}").replace("\tX\t", "\t_\t"),
@@ -231,6 +254,44 @@ def test_links_and_html_in_texts_are_no_spans(write):
         as_corpus(write(texts[0]))
 
 
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"entities": {"hashtags": [], "urls": []}},
+        {"entities": {"hashtags": [{"text": "so", "indices": [0, 2]}]}},
+        {"keywords": [{"text": "so", "type": "word"}]},
+        {"boxes": [[0.5, 1.5, 2.5]]},
+        {"tokens": ["so", "it"], "lemmas": ["so", "be"]},
+        {"id": 1, "data": {"host": "a"}},
+        {"doc_id": "d1", "copy": "SO IT"},
+    ],
+    ids=str,
+)
+def test_other_fields_leave_classes_as_classes(write, more):
+    examples = [("so it", "a"), ("so it", "b")] * 3
+    assert labelled(as_corpus(write(lines({"text": text, "label": y} | more for text, y in examples)))) == examples
+
+
+@pytest.mark.parametrize(
+    ("header", "first"),
+    [("", "Where is my order?,question"), ("message,spam\n", "Buy it now please,spam"), (",0,1\n", "It is so,x")],
+)
+def test_a_class_may_be_a_word_that_also_names_columns(write, header, first):
+    rows = [first, *(f"The {n} lamp is <e1>very</e1> good,{label}" for n in range(5) for label in ("spam", "ham"))]
+    numbered = [f"{at},{row}" if header[:1] == "," else row for at, row in enumerate(rows)]
+    assert labelled(as_corpus(write(header + "\n".join(numbered), "a.csv"))) == [tuple(row.split(",")) for row in rows]
+
+
+def test_a_quote_may_be_a_word(write):
+    for text in ('1,",O\n1,Ana,B-PER\n1,",O\n', '1\t""""\tO\n1\tAna\tB-PER\n1\t""""\tO\n'):
+        assert content(as_corpus(write(text, "a.csv"))) == [(['"', "Ana", '"'], [(1, 2, "PER")])]
+
+
+def test_the_first_span_may_come_late(write):
+    rows = [{"text": "Lima", "spans": [], "label": "a"}] * 5100 + [{"text": "Lima", "spans": [[0, 4, "LOC"]]}]
+    assert as_corpus(write(lines(rows))).labels == ["LOC"]
+
+
 def test_folders_and_several_paths_are_one_corpus(tmp_path):
     paths = [tmp_path / "news" / "a.txt", tmp_path / "news" / "b.txt", tmp_path / "web" / "c.txt"]
     for path, block in zip(paths, COLUMNS.split("\n\n"), strict=True):
@@ -286,6 +347,12 @@ NAMES = {"tokens": ["Ana", "Ruiz", "met", "Bo", "Li", "."], "entities": [[0, 1, 
     ("text", "advice", "labels"),
     [
         (TWO_LAYERS, "--tag-column 2", {"PER": 2, "LOC": 2}),
+        (TWO_LAYERS.replace("\tO\n", "\t_\n"), "--tag-column 3", {"LOCpart": 1}),
+        (
+            lines([{"text": "Yes, Ana", "spans": [{"token_start": 1, "token_end": 2, "label": "X"}]}]),
+            "--offsets words",
+            {"X": 1},
+        ),
         (TWO_LAYERS, "--tag-column 3", {"LOCpart": 1}),
         (conllu(lambda tag: f"name={tag}"), "--tag-column 10", {"PER": 2, "LOC": 2}),
         (conllu(lambda tag: f"name={tag}"), "--tag-column 4", {"X": 15}),
@@ -352,7 +419,8 @@ def test_an_option_may_be_for_the_dev_data_alone(write):
 
 def test_label_studios_short_export_has_one_row_for_each_finished_task(save):
     tasks = [(1, 7, "so late", "a"), (1, 8, "so late", "b"), (2, None, "so dear", None), (3, 9, "so bad", "a")]
-    corpus = as_corpus(save([dict(zip(["id", "annotation_id", "text", "mood"], row, strict=True)) for row in tasks]))
+    rows = [{"id": task, "annotator": who, "annotation_id": who, "text": t, "mood": y} for task, who, t, y in tasks]
+    corpus = as_corpus(save(rows))
     assert labelled(corpus) == [("so late", "b"), ("so bad", "a")]
     assert [len(places) for places in corpus.notes.places.values()] == [1, 1]
 

@@ -190,6 +190,25 @@ def apart(marks: Sequence[Mark], units: Sequence[str], place: str, notes: Notes)
     return sorted(kept, key=lambda mark: mark.start)
 
 
+def joined_tags(documents: list[Document]) -> list[Document]:
+    """Where every mark is a word's tag, such as `B-PER` or `I-PER`, the spans that they spell."""
+    labels = {mark.label for document in documents for mark in document.marks}
+    if not all(label[:2] in ("B-", "I-") for label in labels) or not any(label[0] == "I" for label in labels):
+        return documents
+    return [replace(document, marks=_spelled_spans(document)) for document in documents]
+
+
+def _spelled_spans(document: Document) -> list[Mark]:
+    spans: list[Mark] = []
+    for mark in sorted(document.marks, key=lambda mark: mark.start):
+        is_next = bool(spans) and not (document.text or "")[spans[-1].end : mark.start].strip()
+        if is_next and mark.label == f"I-{spans[-1].label}":
+            spans[-1] = spans[-1]._replace(end=mark.end, quote=None)
+        else:
+            spans.append(mark._replace(label=mark.label[2:]))
+    return spans
+
+
 def one_spelling(documents: Sequence[Document], notes: Notes, known: Iterable[str] = ()) -> list[Document]:
     """Labels that differ only in case or Unicode form become the one that is `known`, or else the commonest."""
     counts = Counter(label for d in documents for label in (*d.labels, *(mark.label for mark in d.marks)))

@@ -48,7 +48,8 @@ def usual_spellings(counts: Counter[Any]) -> dict[Any, str]:
     prefixed = sum(counts[tag] for tag in labelled if is_prefixed(others.get(tag, tag)))
     openers = {others.get(tag, tag)[:2] for tag in labelled} & {"B", "I", "B-", "I-", "B_", "I_", "S-", "U-"}
     if openers and 10 * prefixed > 9 * sum(counts[tag] for tag in labelled):
-        return others if outside else {tag: usual for tag, usual in others.items() if tag != "-"}
+        is_dash_outside = not outside and 2 * counts["-"] > counts.total()
+        return others | {"-": OUTSIDE} if is_dash_outside else others
     are_bare = 2 * outside >= counts.total()  # As in PER PER O.
     return {tag: usual for tag, usual in others.items() if are_bare and len(tag) == 1}
 

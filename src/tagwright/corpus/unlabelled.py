@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagwright.corpus.containers.columns import Table, is_mark, parse_table
-from tagwright.corpus.containers.names import TEXT_NAMES, WORD_NAMES
-from tagwright.corpus.containers.rows import Cells, Row, Rows, first_named
+from tagwright.corpus.containers.names import TEXT_NAMES, WORD_NAMES, first_named, plain_name
+from tagwright.corpus.containers.rows import Cells, Row, Rows
 from tagwright.corpus.files import UNDECODABLE, read_text, undecodable
 from tagwright.corpus.formats.columns import CONLL, CONLLU
 from tagwright.corpus.formats.detection import data_files, format_of, holds_data_files, parts_of
@@ -95,7 +95,8 @@ class Records:
         self.rows, self.is_parquet, source = rows, is_parquet, rows.source
         # Label Studio has a task's own fields one level down.
         tasks = [cells["data"] for cells in rows.sample if isinstance(cells.get("data"), dict)]
-        self._is_nested = bool(tasks) and not first_named(rows.columns, TEXT_NAMES)
+        names = [*map(plain_name, source.reading.text_columns)] or TEXT_NAMES
+        self._is_nested = any(first_named(task, names) for task in tasks) and not first_named(rows.columns, names)
         fields = Rows(source, [Row("", task) for task in tasks]) if self._is_nested else rows
         self.columns = text_columns(fields, source.reading.task == Task.PAIR) if fields.columns else []
         self.are_word_lists = [_lists_words(fields, name) for name in self.columns]

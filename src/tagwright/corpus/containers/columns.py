@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 
 from tagwright.chain.schemes import OUTSIDE, split_tag
-from tagwright.corpus.containers.names import names_words_and_tags
-from tagwright.corpus.containers.rows import plain_name
+from tagwright.corpus.containers.names import names_words_and_tags, plain_name
 from tagwright.corpus.files import Source
 from tagwright.corpus.notes import Notes
 from tagwright.errors import TagwrightError
@@ -21,6 +20,7 @@ _NO_WORD = re.compile(r"\d+[-.]\d+")
 _PLUS_HEADER = "# global.columns ="  # CoNLL-U Plus names its columns in a comment.
 _LABEL_STUDIO_FILLER = ["-X-", "_"]
 _QUOTED = re.compile(r'"(.*)"')
+_ESCAPED = re.compile(r'"[^"]*(?:""[^"]*)+"')
 CONLLU_WIDTH = 10
 
 
@@ -67,9 +67,7 @@ class Table:
 
 def is_mark(line: str) -> bool:
     """Whether this is a line that only column files have."""
-    return bool(
-        _DOCUMENT_START.match(line) or _NEW_DOCUMENT.match(line) or line.startswith("# sent_id") or " -X- _ " in line
-    )
+    return bool(_DOCUMENT_START.match(line) or _NEW_DOCUMENT.match(line) or line.startswith("# sent_id"))
 
 
 def _fields(line: str, tabs_only: bool) -> list[str]:
@@ -83,6 +81,8 @@ def _fields(line: str, tabs_only: bool) -> list[str]:
             fields = fields if is_appended else [*fields[:3], " ".join(fields[3:])]
     if line[:1] == '"' and len(fields) > 1 and all(map(_QUOTED.fullmatch, fields)):  # As a spreadsheet may save them.
         return [field[1:-1].replace('""', '"') for field in fields]
+    if '""' in line:  # A CSV writer quotes only the fields that have quotes.
+        return [field[1:-1].replace('""', '"') if _ESCAPED.fullmatch(field) else field for field in fields]
     return fields
 
 

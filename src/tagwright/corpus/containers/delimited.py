@@ -24,6 +24,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # A lone sign, or a number as people write one: -1,234.50, -1 234,5, +3%, -$5, -1e-5.
 _NUMBER = re.compile(r"[-+](?:[$€£]?[\d.,']*+(?:[ \u00a0\u202f]\d{3})*+[\d.,]*+(?:[eE][-+]?\d++)?+ ?[%€]?)")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_QUOTE_AS_WORD = re.compile(r'(^|[,;])"[,;](.*[,;])?(O|[BI]-\S+)\s*$')  # Typed beside its tag, unescaped.
 _LOOK_AHEAD = 1000
 _MOST_LINES = 1_000_000  # In one row.
 
@@ -32,16 +33,25 @@ def delimited_file_rows(source: Input) -> Rows:
     top_line = next(iter(source.filled_head), "")
     top = top_line.strip().strip('"')
     is_one_column = not source.is_labelled and (is_known_name(top) or top in asked_names(source))
+    is_one_column = is_one_column or (not source.is_labelled and _is_prose(source))
     found = None if is_one_column else source.once(delimiter_of)
     delimiter = found or ("\t" if ".tsv" in (source.suffix, f".{source.reading.format}") else ",")
     source.choices.append(f"{delimiter!r} between cells")
     # In a text to predict on, a space after the delimiter counts in the offsets, unless the first row has one too.
-    lines = cut_lines(source, delimiter, skips_space=source.is_labelled or f"{delimiter} " in top)
+    lines = cut_lines(source, delimiter, skips_space=source.is_labelled or bool(found and f"{found} " in top))
     if is_one_column or not (found or source.is_labelled):  # Nobody needs quotes around a comma in a lone column.
         lines = (line._replace(cells=[delimiter.join(line.cells)]) if line.cells[1:] else line for line in lines)
     if top_line.replace("\t", ",") in (f"{GUARDED_HEADER},label", f"{GUARDED_HEADER},text_pair,label"):
         lines = (line._replace(cells=list(map(_unguarded, line.cells))) for line in lines)
     return sheet_rows(source, lines, f"put quotes around a text with {delimiter!r}")
+
+
+def _is_prose(source: Input) -> bool:
+    """Whether its commas are only those of sentences: each has a space after it, and nothing is in quotes."""
+    lines = source.filled_head
+    has_table = source.reading.text_columns or header_delimiter(source) or source.reading.header is not None
+    has_sentences = any(len(line.partition(",")[0].split()) > 1 for line in lines)
+    return not has_table and has_sentences and not any(re.search(r'[\t;|"]|,(?! )', line) for line in lines)
 
 
 def is_formula(cell: object) -> bool:
@@ -105,7 +115,8 @@ def _quoted_lines(lines: Iterator[str], number: int, delimiter: str, skips_space
     def feed() -> Iterator[str]:
         while len(taken) < _MOST_LINES and (line := again.popleft() if again else next(lines, None)) is not None:
             taken.append(line)
-            yield line
+            is_word = len(taken) == 1 and line.count('"') == 1 and _QUOTE_AS_WORD.search(line)
+            yield line.replace('"', '""""') if is_word else line
 
     while True:
         try:

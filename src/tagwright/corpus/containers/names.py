@@ -1,12 +1,12 @@
 """What people call their columns, in order of preference, as `plain_name` spells it."""
 
+import re
+from collections.abc import Iterable
 from itertools import chain
-
-from tagwright.corpus.containers.rows import plain_name
 
 TEXT_NAMES = [
     *("text", "sentence", "review", "content", "document", "tweet"),
-    *("comment", "commenttext", "message", "utterance", "body", "question", "fulltext", "sourcetext"),
+    *("comment", "commenttext", "message", "utterance", "body", "question", "fulltext", "sourcetext", "input"),
 ]
 PAIR_NAMES = [
     *[("text", "textpair"), ("premise", "hypothesis"), ("question", "sentence"), ("first", "second")],
@@ -24,6 +24,16 @@ SPAN_NAMES = ["spans", "entities", "ents", "mentions", "ner", "annotations", "la
 _KNOWN = frozenset([*TEXT_NAMES, *LABEL_NAMES, *chain(*PAIR_NAMES), "tokens", "words", "nertags", "spans", "entities"])
 
 
+def plain_name(name: object) -> str:
+    return re.sub(r"[\s_-]", "", str(name)).lower().replace("#", "id")
+
+
+def first_named(columns: Iterable[str], names: Iterable[str]) -> str | None:
+    """The column with the earliest of these plain names."""
+    by_name = {plain_name(column): column for column in reversed(list(columns))}
+    return next((by_name[name] for name in names if name in by_name), None)
+
+
 def is_known_name(name: str) -> bool:
     return plain_name(name) in _KNOWN
 
@@ -37,4 +47,5 @@ def names_words_and_tags(header: list[str]) -> bool:
 
 def names_columns(cells: list[str]) -> bool:
     """Whether a row has two known names, which no row of data would."""
-    return len(set(filter(is_known_name, cells))) > 1 or names_words_and_tags(cells)
+    is_short = all(len(cell.split()) <= 4 for cell in cells)
+    return is_short and (len(set(filter(is_known_name, cells))) > 1 or names_words_and_tags(cells))

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from tagwright.corpus.containers.names import TEXT_NAMES, WORD_NAMES
-from tagwright.corpus.containers.rows import Row, Rows, first_named
+from tagwright.corpus.containers.names import TEXT_NAMES, WORD_NAMES, first_named, plain_name
+from tagwright.corpus.containers.rows import Row, Rows
+from tagwright.corpus.containers.sheet import asked_names, word_estimate
 from tagwright.corpus.files import Source
-from tagwright.corpus.inputs import Evidence, Input
+from tagwright.corpus.inputs import Evidence, Input, Peeked
 from tagwright.errors import TagwrightError, require_extra
 
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*(\[\s*("|$)|\{\s*("|$)|\]\s*$|$)|\[".*",\s*\{)')
@@ -27,23 +28,32 @@ def json_evidence(source: Input) -> Evidence:
         return Evidence.DECLARED
     # A line to predict on may just happen to be JSON.
     has_text = first_named(re.findall(r'"(\w+)"\s*:', first), [*TEXT_NAMES, *WORD_NAMES])
-    return Evidence.DECLARED if has_text and _is_whole(first) else Evidence.NONE
+    return (
+        Evidence.DECLARED
+        if has_text and all(line.lstrip()[0] == "{" for line in source.filled_head) and _is_whole(first)
+        else Evidence.NONE
+    )
 
 
 def json_rows(source: Input) -> Rows:
     """JSON Lines stream. One array, or values that take several lines, are read whole."""
     values = _line_values(source) if _has_record_lines(source) else _values(source)
-    return Rows(source, (row for place, value in values for row in _rows_in(value, place)))
+    return Rows(source, (_row(value, place) for place, value in _unwrapped(values, source)))
 
 
 def _has_record_lines(source: Input) -> bool:
     """The first line may well be the bad one, or too long to have been looked at."""
     first, *others = [line.strip() for line in source.filled_head[:5]] or [""]
-    if first in ("", "{") or (first[0] == "[" and not re.match(r'\[\s*"', first)):
+    if first in ("", "{") or (first[0] == "[" and not _is_list_record(first, others)):
         return False
     if source.suffix == ".json":
         return _is_whole(first)
     return not others or any(line[0] in "{[" and _is_whole(line) for line in [first, *others])
+
+
+def _is_list_record(first: str, others: list[str]) -> bool:
+    """Whether a first line in square brackets is one record, rather than an array of them all."""
+    return bool(re.match(r'\[\s*"', first) or (others and _is_whole(first)))
 
 
 def _is_whole(line: str) -> bool:
@@ -80,36 +90,57 @@ def _invalid(error: Exception) -> str:
     return f"is not valid JSON: {getattr(error, 'msg', error)}"
 
 
-def _rows_in(value: Any, place: str) -> Iterator[Row]:
+def _row(value: Any, place: str) -> Row:
     if isinstance(value, Row):
-        yield value
-    elif _is_spacy_example(value):
-        yield Row(place, {"text": value[0]} | value[1])
-    elif not isinstance(value, dict):
-        yield Row(place, {}, 'this record is not like {"text": ...}; correct it')
-    elif wrapped := _wrapped_examples(value):
-        for number, example in enumerate(wrapped, 1):
-            yield from _rows_in(example, f"{place} (example {number})") if example else []
-    else:
-        yield Row(place, value)
+        return value
+    if _is_spacy_example(value):
+        return Row(place, {"text": value[0]} | value[1])
+    if isinstance(value, list) and value and all(isinstance(pair, list) and len(pair) > 1 for pair in value):
+        return Row(place, {"1": value})  # A sentence of words with their tags.
+    if isinstance(value, dict):
+        return Row(place, value)
+    return Row(place, {}, 'this record is not like {"text": ...}; correct it')
 
 
 def _is_spacy_example(value: Any) -> bool:
     return isinstance(value, list) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], dict)
 
 
-def _wrapped_examples(record: dict[str, Any]) -> list[Any]:
-    """Some tools put all their examples in one object, such as {"classes": [...], "annotations": [...]}."""
-    names = [*TEXT_NAMES, *WORD_NAMES]
-    if "text" in record or first_named(record, names) or any(isinstance(v, str) and " " in v for v in record.values()):
+def _unwrapped(values: Iterator[tuple[str, Any]], source: Input) -> Iterator[tuple[str, Any]]:
+    """A file of one object may hold all the examples inside it."""
+    peeked = Peeked(values, lambda _: 0.5)
+    if len(peeked.start) == 1 and not peeked.fault and isinstance(record := peeked.start[0][1], dict):
+        examples = _by_column(record) or _inner_list(record, [*TEXT_NAMES, *WORD_NAMES, *asked_names(source)])
+        if examples:
+            return ((f"{source.path} (example {at})", each) for at, each in enumerate(examples, 1) if each)
+    return iter(peeked)
+
+
+def _by_column(record: dict[str, Any]) -> list[Any]:
+    """As pandas and datasets write a table: {"text": [...], "label": [...]}, or with a dict for each column."""
+    columns = [list(value.values()) if isinstance(value, dict) else value for value in record.values()]
+    if not all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
         return []
-    lists = [
-        value
-        for value in record.values()
-        if isinstance(value, list)
-        and any(_is_spacy_example(item) or (isinstance(item, dict) and first_named(item, names)) for item in value[:10])
-    ]
-    return lists[0] if len(lists) == 1 and not isinstance(record.get("data"), dict) else []
+    rows = [dict(zip(record, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    text = first_named(record, TEXT_NAMES)
+    has_texts = text and any(isinstance(row[text], str) and word_estimate(row[text]) > 1 for row in rows)
+    return rows if has_texts else []
+
+
+def _inner_list(record: dict[str, Any], text_names: list[str]) -> list[Any]:
+    """As in {"classes": [...], "annotations": [...]}. A text's own spans quote it, and are no such list."""
+    if first_named(record, map(plain_name, text_names)) or ("data" in record and isinstance(record["data"], dict)):
+        return []
+    if len(record) == 1 and isinstance(inner := next(iter(record.values())), dict):
+        return _inner_list(inner, text_names)
+    own_texts = [value for value in record.values() if isinstance(value, str)]
+
+    def is_example(item: Any) -> bool:
+        key = first_named(item, map(plain_name, text_names)) if isinstance(item, dict) else None
+        return _is_spacy_example(item) or bool(key and not any(str(item[key]) in text for text in own_texts))
+
+    lists = [value for value in record.values() if isinstance(value, list) and any(map(is_example, value[:10]))]
+    return lists[0] if len(lists) == 1 else []
 
 
 @contextmanager

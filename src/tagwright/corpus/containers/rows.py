@@ -1,15 +1,13 @@
 """Rows of named cells, as a spreadsheet, JSON and Parquet all give them."""
 
-import ast
-import json
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
+from tagwright.corpus.containers.cells import decoded
+from tagwright.corpus.containers.names import LABEL_NAMES, first_named, plain_name
 from tagwright.corpus.inputs import Input, Peeked
 from tagwright.errors import TagwrightError
 
@@ -17,8 +15,6 @@ Cells = dict[str, Any]
 _SAMPLE_ROWS = 5000
 _SAMPLE_CHARACTERS = 10_000_000
 _DECODED_ROWS = 300
-_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++(?:\.\d*+)?+""")
-_SPACED_LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM.pattern})\s*+)*+\]")  # As NumPy prints an array.
 
 
 class Row(NamedTuple):
@@ -39,10 +35,12 @@ class Rows:
         self.has_several_labels = False  # Whether it says that a text may have any number of them.
         self.has_questions = False  # Whether each of the answers is as likely as another, whatever its name.
         self.text_of: dict[str, str] = {}  # The column that an answer is about, if the file says.
-        self._rows = Peeked(self._checked(rows), _share_of_sample)
+        self._awaits_spans = source.is_labelled
+        self._rows = Peeked(self._checked(rows), self._share_of_sample)
         if self._rows.fault and (source.is_labelled or not self._rows.start):
             raise self._rows.fault
         self.sample = [row.cells for row in self._rows.start if not row.fault and not is_blank(row.cells)]
+        self.blank_count = sum(is_blank(row.cells) for row in self._rows.start)
         good = (row.cells for row in self._rows.start if is_table or not row.fault)
         self.columns = list(dict.fromkeys(chain.from_iterable(good)))
         self.answers = self.columns if answers is None else list(answers)
@@ -82,6 +80,23 @@ class Rows:
         """Those asked for, or else all but what `predict` has added."""
         return self.asked_answers() or [name for name in self.answers if not name.startswith("predicted_")]
 
+    def classes(self) -> list[str]:
+        """The columns that are named for classes, or that repeat a few short values."""
+        values = {name: self.values(name) for name in self.answers}
+        simple = [name for name, its in values.items() if its and all(map(_is_simple, its))]
+        return [
+            n for n in simple if first_named([n], LABEL_NAMES) or 1 < len(set(map(str, values[n]))) < len(values[n]) / 2
+        ]
+
+    def _share_of_sample(self, row: Row) -> float:
+        """While a column of spans has had none, the sample goes on."""
+        if self._awaits_spans:
+            self._awaits_spans = any(row.cells.get(name) in ([], "[]") for name in ("spans", "entities"))
+            if self._awaits_spans:
+                return 0
+        characters = sum(len(cell) for cell in row.cells.values() if isinstance(cell, str))
+        return max(1 / _SAMPLE_ROWS, characters / _SAMPLE_CHARACTERS)
+
     def _checked(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
             if row.fault and not self.source.keeps_going:
@@ -89,37 +104,11 @@ class Rows:
             yield row
 
 
-def _share_of_sample(row: Row) -> float:
-    characters = sum(len(cell) for cell in row.cells.values() if isinstance(cell, str))
-    return max(1 / _SAMPLE_ROWS, characters / _SAMPLE_CHARACTERS)
+def _is_simple(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(isinstance(share, int | float) for share in value.values())
+    return not isinstance(value, list | tuple) and not (isinstance(value, str) and re.search(r"[\[<]", value))
 
 
 def is_blank(cells: Cells) -> bool:
     return all(isinstance(cell, str) and not cell.strip() for cell in cells.values())
-
-
-def plain_name(name: object) -> str:
-    return re.sub(r"[\s_#-]", "", str(name)).lower()
-
-
-def first_named(columns: Iterable[str], names: Iterable[str]) -> str | None:
-    """The column with the earliest of these plain names."""
-    by_name = {plain_name(column): column for column in reversed(list(columns))}
-    return next((by_name[name] for name in names if name in by_name), None)
-
-
-def decoded(cell: Any) -> Any:
-    """The list or dict that a cell spells in JSON, or as Python or NumPy print it. Any other cell stays as it is."""
-    if not isinstance(cell, str) or (text := cell.strip())[:1] + text[-1:] not in ("[]", "{}"):
-        return cell
-    with suppress(ValueError, RecursionError):
-        return json.loads(text)
-    if _SPACED_LIST.fullmatch(text):  # Python would join neighbouring strings into one.
-        text = f"[{','.join(_ITEM.findall(text))}]"
-    with (
-        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        if isinstance(value := ast.literal_eval(text), list | dict):
-            return value
-    return cell

@@ -4,14 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice
+from statistics import fmean
 from typing import NamedTuple
 
-from tagwright.corpus.containers.names import is_known_name, names_columns, names_words_and_tags
+from tagwright.corpus.containers.names import (
+    LABEL_NAMES,
+    first_named,
+    is_known_name,
+    names_columns,
+    names_words_and_tags,
+)
 from tagwright.corpus.containers.rows import Row, Rows
 from tagwright.corpus.inputs import Input, Peeked
 from tagwright.errors import TagwrightError
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # Thai, Lao, Japanese and Chinese.
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MOST_TITLES = 10
 _SAMPLE_LINES = 1000
 _SAMPLE_CHARACTERS = 10_000_000
@@ -94,12 +102,14 @@ def _has_header(source: Input, lines: list[Line]) -> bool:
     below = list(zip(first, columns, strict=True))
     if any(name in first for name in asked_names(source)) or names_words_and_tags(first):
         return True
-    if all(map(is_known_name, first)):
+    are_short = all(word_estimate(cell) <= 3 for cell in first)
+    if all(map(is_known_name, first)) or first == ["", *map(str, range(len(first) - 1))]:  # The last is pandas'.
         return True
-    if any(cell in column for cell, column in below) and first not in rows[1:]:
+    if are_short and _has_fitting_name(below):
+        return True
+    has_numbers = any(cell and not _NUMBER.fullmatch(cell) and _are_numbers(column) for cell, column in below)
+    if any(cell in column for cell, column in below) and first not in rows[1:] and not has_numbers:
         return False
-    if any(map(is_known_name, first)):
-        return True
     if 10 * rows.count(first) > max(10, len(rows)):  # Too often for the headers of files that were joined.
         return False
     if any(map(str.isdigit, first)) or any(_is_numbered_like(cell, column) for cell, column in below):
@@ -107,7 +117,6 @@ def _has_header(source: Input, lines: list[Line]) -> bool:
     # What is left takes short cells, above a column in which every other value comes again and again.
     has_classes = any(len(column) >= 4 and len(set(column)) <= len(column) / 2 for column in columns)
     has_prose = len(first) > 1 and any(word_estimate(cell) > 3 for column in columns for cell in column)
-    has_numbers = any(cell and column and all(map(str.isdigit, column)) for cell, column in below)
     if any(word_estimate(cell) > 2 + has_classes for cell in first):
         return False
     if has_numbers or (has_classes and source.is_labelled):
@@ -116,6 +125,28 @@ def _has_header(source: Input, lines: list[Line]) -> bool:
     if not source.is_labelled and len(first) > 1 and (has_classes or has_prose):
         raise TagwrightError("cannot tell whether this row names the columns; pass --header or --no-header", place)
     return False
+
+
+def _has_fitting_name(below: list[tuple[str, list[str]]]) -> bool:
+    """Whether a name for texts stands above texts, or a name for labels above others.
+
+    Elsewhere a word such as `question` is a class, and so is one that comes again and again in its column.
+    """
+    lengths = [fmean(map(len, column)) if column else 0 for _, column in below]
+    for (cell, column), length in zip(below, lengths, strict=True):
+        if not column:
+            fits = True
+        elif first_named([cell], LABEL_NAMES):
+            fits = length < max(lengths) or column[0].startswith(("[", "{"))
+        else:
+            fits = length == max(lengths) or fmean(map(word_estimate, column)) > 2
+        if is_known_name(cell) and fits and 10 * column.count(cell) <= max(10, len(column)):
+            return True
+    return False
+
+
+def _are_numbers(column: list[str]) -> bool:
+    return bool(column) and all(map(_NUMBER.fullmatch, column))
 
 
 def _is_numbered_like(cell: str, column: list[str]) -> bool:

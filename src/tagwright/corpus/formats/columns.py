@@ -10,8 +10,7 @@ from statistics import fmean
 from tagwright.chain.schemes import OUTSIDE, Scheme, tags_of
 from tagwright.corpus.containers.columns import CONLLU_WIDTH, is_mark, parse_table
 from tagwright.corpus.containers.delimited import header_delimiter
-from tagwright.corpus.containers.names import WORD_NAMES, is_known_name
-from tagwright.corpus.containers.rows import first_named
+from tagwright.corpus.containers.names import WORD_NAMES, first_named, is_known_name
 from tagwright.corpus.containers.sheet import word_estimate
 from tagwright.corpus.examples import UNKNOWN, Corpus, Sentence
 from tagwright.corpus.formats.format import Format, as_text_file
@@ -39,7 +38,7 @@ def word_evidence(source: Input) -> Evidence:
     rows = [line.rstrip().split("\t") if has_tabs and "\t" in line.strip() else line.split() for line in lines]
     if header_delimiter(source) not in (None, "\t") or (not has_tabs and _has_commas(source, lines)):
         return Evidence.NONE
-    if source.suffix in _SUFFIXES or any(map(is_mark, source.head[:5])):
+    if source.suffix in _SUFFIXES or any(is_mark(line) or " -X- _ " in line for line in source.head[:5]):
         return Evidence.MARKED
     if has_tabs and fmean(max(map(word_estimate, row)) for row in rows) >= _PROSE:
         return Evidence.NONE

@@ -10,7 +10,7 @@ from pathlib import Path
 from tagwright.corpus.containers.rows import Rows
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.files import Source, visible_files
-from tagwright.corpus.formats import brat, folders, label_studio, prodigy
+from tagwright.corpus.formats import brat, folders, label_studio, lines, prodigy
 from tagwright.corpus.formats.detection import data_files, format_of, holds_data_files, is_about_data, parts_of
 from tagwright.corpus.inputs import Evidence, Input
 from tagwright.corpus.mending import one_spelling
@@ -124,7 +124,16 @@ def _folder_parts(source: Input) -> Iterator[tuple[str, Corpus]]:
         source.choices.append("folders")
         yield str(folder), folders.read_classes(source)
         return
-    for part in parts_of(source, data_files(source)):
+    files = data_files(source)
+    if (
+        has_subfolders
+        and not (named or source.reading.task)
+        and any(format_of(source.within(path)) is lines.INLINE for path in files[:20])
+    ):
+        raise TagwrightError(
+            "may hold a folder for each class, or spans inside its texts; pass --task classify or --task tag", folder
+        )
+    for part in parts_of(source, files):
         if isinstance(part, Rows):
             yield str(folder), _examples(part, "parallel files")
         elif part.stat().st_size == 0 or not format_of(source.within(part)):

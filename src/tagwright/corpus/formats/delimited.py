@@ -31,13 +31,22 @@ def _evidence(has_tabs: bool, source: Input) -> Evidence:
     has_cells = any("\t" in line for line in source.head) or any(map(is_known_name, source.filled_head[:1]))
     is_named = source.suffix == ".csv" or (source.suffix == ".tsv" and has_cells)
     is_asked = bool(reading.text_columns or reading.label_columns or reading.header is not None)
-    has_header = bool(header_delimiter(source))
+    has_header = _has_header(source)
     if not (is_named or is_asked or has_header or source.is_labelled):
         return Evidence.NONE
     delimiter = source.once(delimiter_of)
     if has_tabs != (delimiter == "\t") or not (delimiter or is_named or is_asked):
         return Evidence.NONE
     return Evidence.MARKED if is_named or is_asked or has_header else Evidence.REGULAR
+
+
+def _has_header(source: Input) -> bool:
+    """A text to predict on may well start with words that name columns, so there the other lines must agree."""
+    delimiter, lines = header_delimiter(source), source.filled_head
+    if not delimiter or source.is_labelled:
+        return bool(delimiter)
+    is_bare = f"{delimiter} " not in lines[0] and delimiter != "|"
+    return is_bare and len(lines) > 1 and 10 * sum(delimiter in line for line in lines) > 9 * len(lines)
 
 
 def delimited_rows(rows: Iterable[Iterable[object]], delimiter: str) -> str:

@@ -54,7 +54,7 @@ FORMATS = {
         webanno.WEBANNO,
     ]
 }
-_ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|citation|changelog)\b.*|.*\.(md|conf|py|sh)", re.IGNORECASE)
+_ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|citation|changelog)\b.*|.*\.(conf|py|sh)", re.IGNORECASE)
 _SAMPLED_FILES = 20
 
 
@@ -113,6 +113,8 @@ def parts_of(source: Input, paths: Sequence[Path]) -> Iterator[Rows | Path]:
 
 def data_files(source: Input) -> list[Path]:
     paths = visible_files(Path(source.path))
+    if all(map(is_about_data, paths)):
+        return paths
     for path in filter(is_about_data, paths):
         source.notes.add("files that are not data, left out", str(path))
     return [path for path in paths if not is_about_data(path)]

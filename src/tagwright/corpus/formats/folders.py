@@ -32,7 +32,8 @@ def read_classes(source: Input) -> Corpus:
 def are_tag_lines(lines: Sequence[str]) -> bool:
     """Whether each line holds nothing but the tags of a sentence."""
     tags = Counter(tag for line in lines for tag in line.split())
-    return tags.total() > 2 * len(lines) and are_span_tags(tags) and not any(map(str.islower, tags))
+    are_plain = 2 * len(tags) < tags.total() and "".join(tags).isupper()
+    return tags.total() > 2 * len(lines) and (are_plain or are_span_tags(tags)) and not any(map(str.islower, tags))
 
 
 def parallel_files(paths: Sequence[Path], source: Input) -> dict[str, Path]:
@@ -63,7 +64,9 @@ def parallel_rows(files: dict[str, Path], source: Input) -> Rows:
                 raise TagwrightError(f"ends before line {number}, unlike the files beside it; add the rest", ended[0])
             if not ended:
                 cells = dict(zip(files, lines, strict=True))
-                yield Row(f"{files['words']}:{number}", cells | {"words": cells["words"].split()})
+                yield Row(
+                    f"{files['words']}:{number}", cells | {name: cells[name].split() for name in ("words", "tags")}
+                )
 
     return Rows(source, rows())
 

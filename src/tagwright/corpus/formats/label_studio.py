@@ -21,9 +21,10 @@ _UNTOUCHED = "tasks without an annotation, left out"
 
 def tasks_of(rows: Rows) -> Rows | None:
     """If they are Label Studio's: a row for each finished task, with a column for each question."""
-    if any(isinstance(task.get("data"), dict) and task.keys() & {*_KINDS, "id"} for task in rows.sample):
+    if any(isinstance(task.get("data"), dict) and task.keys() & _KINDS for task in rows.sample):
         return _full_tasks(rows)
-    if "annotation_id" in rows.columns or {"annotator", "lead_time"} <= set(rows.columns):
+    columns = set(rows.columns)
+    if "annotator" in columns and columns & {"annotation_id", "lead_time"}:
         return _short_tasks(rows)
     return None
 

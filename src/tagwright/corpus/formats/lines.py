@@ -19,7 +19,10 @@ def _fasttext_lines(corpus: Corpus) -> Iterator[str]:
 def _inline_evidence(source: Input) -> Evidence:
     """In a table, it is a shape of the texts' column."""
     is_table = source.suffix in (".csv", ".tsv") or all("\t" in line for line in source.filled_head)
-    return Evidence.MARKED if not is_table and inline.has_marks(source.filled_head) else Evidence.NONE
+    if is_table or source.reading.task not in (None, Task.TAG) or not inline.has_marks(source.filled_head):
+        return Evidence.NONE
+    may_be_classes = not source.reading.task and lines.label_first_evidence(source)
+    return Evidence.LOOSE if may_be_classes else Evidence.MARKED
 
 
 def _read_inline(source: Input) -> Corpus:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from tagwright.corpus.containers.cells import decoded
 from tagwright.corpus.containers.records import json_rows
-from tagwright.corpus.containers.rows import Cells, Row, Rows, decoded
+from tagwright.corpus.containers.rows import Cells, Row, Rows
 from tagwright.corpus.examples import UNKNOWN, Corpus, Document
 from tagwright.corpus.formats.format import Format, Record, as_json_lines
 from tagwright.corpus.inputs import Input, expecting_fields, string
@@ -19,7 +20,7 @@ def accepted_of(rows: Rows) -> Rows | None:
     if not has_tasks or not any(map(_is_task, rows.sample)):
         return None
     source, given = rows.source, list(rows.filled_rows())
-    is_binary = all("label" in cells and not cells.keys() & {"spans", "accept"} for _, cells, _ in given)
+    is_binary = all("label" in cells and not cells.get("spans") and "accept" not in cells for _, cells, _ in given)
     has_rejections = is_binary and any(cells.get("answer") == "reject" for _, cells, _ in given)
     kept = list(_answered_texts(given, source) if has_rejections else _accepted(given, source))
     read = Rows(source, kept, answers=["spans", "label"])

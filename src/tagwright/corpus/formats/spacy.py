@@ -11,6 +11,7 @@ from tagwright.corpus.formats.format import Format, Record, as_json_array
 from tagwright.corpus.inputs import Input
 from tagwright.corpus.offsets import as_text, sentences_of
 from tagwright.corpus.outputs import writing
+from tagwright.corpus.reading import Task
 from tagwright.errors import TagwrightError, require_extra
 from tagwright.text.tokeniser import Tokeniser
 
@@ -44,6 +45,8 @@ def _doc_bin_rows(source: Input) -> Rows:
     has_entities = any(doc.ents for doc in docs)
     tag_names = {"tags": "pos_", "fine_tags": "tag_"}
     tag_names = {column: name for column, name in tag_names.items() if any(getattr(t, name) for d in docs for t in d)}
+    if any(doc.cats for doc in docs) and source.reading.task != Task.TAG and not source.reading.label_columns:
+        tag_names = {}
     for row, doc in zip(rows, docs, strict=True):
         if has_entities or (doc.has_annotation("ENT_IOB") and not (groups or tag_names)):
             unset = [(token.idx, token.idx + len(token), UNKNOWN) for token in doc if not token.ent_iob]

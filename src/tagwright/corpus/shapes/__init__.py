@@ -4,6 +4,7 @@ from tagwright.corpus.containers.rows import Rows
 from tagwright.corpus.examples import Corpus
 from tagwright.corpus.reading import Task
 from tagwright.corpus.shapes import inline, labels, spans, word_lists, word_rows
+from tagwright.corpus.shapes.regrouping import regrouped
 from tagwright.errors import TagwrightError
 
 # Where a file has its spans in several forms at once, the form that keeps most of the text is read.
@@ -14,6 +15,7 @@ def examples_in(rows: Rows) -> Corpus:
     """Rows with both spans and classes give their spans, unless the task is to classify."""
     if not rows.sample:
         return Corpus([])
+    rows = regrouped(rows)
     claims = [claim for shape in _SPAN_SHAPES if (claim := shape(rows))]
     task = rows.source.reading.task
     if claims and not (task and Task(task).labels_texts):
@@ -21,7 +23,7 @@ def examples_in(rows: Rows) -> Corpus:
     claim = labels.claim(rows, taken={column for claim in claims for column in claim.columns})
     if claim := claim or next(iter(claims), None):
         return claim.read()
-    remedy = "add a column of labels, tags or spans, or name the keys of its spans with --span-keys START,END,LABEL"
+    remedy = 'add a column of labels or tags, or of spans like [[0, 4, "LOC"]], whose keys --span-keys can also name'
     raise TagwrightError(
         f"has no labels among its columns ({', '.join(rows.columns):.200}); {remedy}", rows.source.path
     )

@@ -4,8 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from tagwright.corpus.containers.names import LABEL_NAMES
-from tagwright.corpus.containers.rows import Rows, first_named
+from tagwright.corpus.containers.rows import Rows
 from tagwright.corpus.examples import Corpus, Document, Mark
 from tagwright.corpus.inputs import Input, expecting_fields
 from tagwright.corpus.reading import Task
@@ -21,14 +20,14 @@ _BRACKETS = re.compile(
     r"""|\[?\{[^{}\n]*?"entity"\s*:\s*"(?P<entity>[^"\n]++)"[^{}\n]*+\}(?:[^]\[\n]*\}\]|\])?)"""
 )
 _TAG = re.compile(r"<(?P<slash>/?)(?P<name>[^\W\d][\w.:-]*+)(?P<attributes>[^<>\n]*+)>|<[?!][^<>\n]*+>")
-_LABEL_ATTRIBUTE = re.compile(r"""\b(?:type|label|category)\s*=\s*["']?((?<=["'])[^"']+|[\w-]+)""", re.IGNORECASE)
+_LABEL_ATTRIBUTE = re.compile(r"""\b(?:type|label|category|class)\s*=\s*["']?((?<=["'])[^"']+|[\w-]+)""", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
 _FILE_NAME = re.compile(r".*\.(md|html?|png|jpe?g|gif|svg|pdf|txt|py|com|org)")
 # Elements of HTML and of documents, which mark no span.
 _LAYOUT = re.compile(
     "[abiups]|em|strong|br|hr|div|span|li|[uo]l|t[dhr]|table|code|pre|su[bp]|font|img|h[1-6]|html|head|body|title"
-    "|blockquote|script|style|docs?|document|text|sent(ence)?|paragraph|corpus|root",
-    re.IGNORECASE,
+    "|blockquote|script|style|center|small|big|quote|docs?|document|text|sent(ence)?|paragraph|corpus|root"
+    "|[ABIUPS]|BR|BODY|DOCS?|TEXT"
 )
 
 
@@ -55,8 +54,7 @@ def has_marks(texts: Sequence[str]) -> bool:
 
 def claim(rows: Rows) -> Claim | None:
     """Beside a column of classes, what looks like marks is just part of the texts, unless spans are asked for."""
-    has_classes = rows.asked_answers() or first_named(filter(rows.values, rows.columns), LABEL_NAMES)
-    if has_classes and rows.source.reading.task != Task.TAG:
+    if (rows.asked_answers() or rows.classes()) and rows.source.reading.task != Task.TAG:
         return None
     columns = [name for name in rows.columns if has_marks([v for v in rows.values(name) if isinstance(v, str)])]
     return Claim([], lambda: _read(rows, columns)) if columns else None

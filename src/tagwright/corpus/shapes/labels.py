@@ -6,8 +6,9 @@ from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from tagwright.corpus.containers.names import LABEL_NAMES, SPAN_NAMES, TEXT_NAMES
-from tagwright.corpus.containers.rows import Cells, Rows, decoded, first_named
+from tagwright.corpus.containers.cells import decoded
+from tagwright.corpus.containers.names import LABEL_NAMES, SPAN_NAMES, TEXT_NAMES, first_named
+from tagwright.corpus.containers.rows import Cells, Rows
 from tagwright.corpus.examples import Corpus, Document
 from tagwright.corpus.inputs import expecting_fields
 from tagwright.corpus.reading import Task
@@ -32,7 +33,8 @@ def claim(rows: Rows, taken: Container[str]) -> Claim | None:
         return None
     if not asked and not first_named(columns, LABEL_NAMES):
         unread = [name for name in answers if name not in columns and name != text]
-        if first_named(unread, [*LABEL_NAMES, *SPAN_NAMES]):  # The labels are plainly there, not in an id.
+        has_records = any(isinstance(value, list) for name in unread for value in rows.values(name))
+        if has_records or first_named(unread, [*LABEL_NAMES, *SPAN_NAMES]):  # The labels are there, not in an id.
             return None
     return Claim([], partial(_read, rows, columns, taken))
 
@@ -49,7 +51,8 @@ def _is_label_record(item: Any) -> bool:
     """As in doccano's first exports. One with more numbers than its ids is a span."""
     if not isinstance(item, dict) or "label" not in item:
         return False
-    return not any(type(value) is int for key, value in item.items() if key not in ("label", "user", "id", "document"))
+    others = (value for key, value in item.items() if key not in ("label", "user", "id", "document"))
+    return not any(type(value) is int for value in others) and not item.keys() & {"text", "phrase", "word"}
 
 
 def _label_columns(rows: Rows, columns: list[str], texts: Sequence[str]) -> list[str]:
@@ -61,10 +64,10 @@ def _label_columns(rows: Rows, columns: list[str], texts: Sequence[str]) -> list
     if known and not rows.has_questions:
         return [known]
     values = {name: set(map(str, rows.values(name))) for name in others}
-    choices = [name for name, its in values.items() if its and not any(map(_FRACTION.fullmatch, its))]
+    choices = [name for name, its in values.items() if its and not _are_measures(rows.values(name))]
     repeating = [name for name in choices if len(values[name]) < max(3, 0.7 * len(rows.values(name)))]
-    if len(choices) > 1 or (rows.has_questions and repeating):
-        choices = repeating or choices
+    if len(choices) > 1 and not rows.text_of:
+        choices = [name for name in choices if name in repeating or name == known] or choices
     if len(choices) != 1:
         remedy = f"pass --label-column with one of {', '.join(choices or others):.300}" if others else "add one"
         if sum(its <= {"0", "1", "0.0", "1.0"} for its in values.values()) > 1:
@@ -73,12 +76,20 @@ def _label_columns(rows: Rows, columns: list[str], texts: Sequence[str]) -> list
     return choices
 
 
+def _are_measures(values: list[Any]) -> bool:
+    """With a comma, a few may be lists of numbered classes."""
+    fractions = [value for value in map(str, values) if _FRACTION.fullmatch(value)]
+    return any("." in value for value in fractions) or 2 * len(fractions) > len(values)
+
+
 def _read(rows: Rows, columns: list[str], taken: Container[str]) -> Corpus:
     source, task = rows.source, rows.source.reading.task
     is_pair = task == Task.PAIR if task and Task(task).labels_texts else None
     answers = rows.asked_answers() or (rows.answers if rows.text_of else [])
     texts = text_columns(rows, is_pair, [name for name in rows.columns if name in taken or name in answers])
     labels = _label_columns(rows, columns, texts)
+    if labels[0] in rows.text_of and len(texts) == 1 and not source.reading.text_columns:
+        texts = [rows.text_of[labels[0]]]
     are_word_lists = [is_word_list_column(rows, name) for name in texts]
     places, its_texts, cells = [], [], []
     for place, row, _ in rows.filled_rows():
@@ -156,7 +167,7 @@ def _separator_in(cells: Iterable[str], expects_several: bool = False) -> str:
         if separator == "|":
             change_places = {its[0] for its in joined} & {its[-1] for its in joined}
             come_alone = bool(parts & distinct or change_places or expects_several)
-        if joined and (come_alone or (expects_several and separator in ";," and bool(parts & distinct))):
+        if joined and (come_alone or (expects_several and separator in ";,")):
             return separator
     return ""
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from tagwright.corpus.containers.rows import first_named, plain_name
+from tagwright.corpus.containers.names import first_named, plain_name
 from tagwright.corpus.inputs import string, whole_number
 
 _START = re.compile(r"(?:char|offset|span|entity)?(?:start|begin|from)(?:offset|position|pos|char|idx|index)?|offset")
@@ -13,8 +13,20 @@ _END = re.compile(r"(?:char|offset|span|entity)?(?:end|stop|to)(?:offset|positio
 _TOKEN_START = re.compile(r"(?:token|word)start|start(?:token|word)")
 _TOKEN_END = re.compile(r"(?:token|word)end|end(?:token|word)")
 _PAIR_KEYS = ["span", "pos", "position", "offsets", "offset", "range", "indices"]
-_LABEL_KEYS = ["label", "labels", "type", "entitytype", "entitygroup", "tag", "category", "class", "entity"]
-_QUOTE_KEYS = ["text", "entityvalue", "mention", "word", "name", "surface", "entity", "span", "value"]
+_LABEL_KEYS = ["label", "labels", "type", "entitytype", "entitygroup", "tag", "category", "class", "ner", "entity"]
+_QUOTE_KEYS = [
+    "text",
+    "entitytext",
+    "phrase",
+    "entityvalue",
+    "mention",
+    "word",
+    "name",
+    "surface",
+    "entity",
+    "span",
+    "value",
+]
 
 
 class Entry(NamedTuple):
@@ -27,6 +39,13 @@ class Entry(NamedTuple):
     is_quote_exact: bool = False  # Under other keys than `text`, it may be a lemma, a synonym or word pieces.
     score: float | None = None
     sentence: int | None = None  # If its offsets count from the start of a sentence.
+    counts_words: bool = False  # Whether its keys say so.
+
+    def facing(self, text: str) -> "Entry":
+        """Where a list or a dict leaves open which is the quote and which the label, the text has the quote."""
+        if self.quote is not None and isinstance(self.label, str) and self.quote not in text and self.label in text:
+            return self._replace(label=self.quote, quote=self.label)
+        return self
 
 
 class _Keys(NamedTuple):
@@ -68,8 +87,10 @@ def _dict_entries(cell: dict[str, Any], span_keys: Sequence[str]) -> list[Entry]
     for key, value in cell.items():
         if isinstance(value, str):
             entries.append(Entry(None, None, value, key))
+        elif isinstance(value, dict):  # {"LOC": {"Lima": [[3, 6]]}}
+            entries += [_listed_entry([quote, *edges, key]) for quote, places in value.items() for edges in places]
         else:
-            entries += [Entry(None, None, key, string(quote)) for quote in value or []]
+            entries += [_listed_entry([item, key] if isinstance(item, str) else [*item, key]) for item in value or []]
     return entries
 
 
@@ -99,6 +120,12 @@ def _keys(keys: tuple[str, ...]) -> _Keys:
     return _Keys(start, end, first_named(keys, _PAIR_KEYS), label, quote)
 
 
+def span_keys_in(names: Sequence[str]) -> list[str]:
+    """Those of a span's start, end and label, if all three are among these names."""
+    keys = _keys(tuple(names))
+    return [keys.start, keys.end, keys.label] if keys.start and keys.end and keys.label else []
+
+
 def _keyed_entries(item: dict[str, Any], span_keys: Sequence[str]) -> list[Entry]:
     keys = _keys(tuple(item))
     if span_keys:
@@ -115,8 +142,9 @@ def _keyed_entries(item: dict[str, Any], span_keys: Sequence[str]) -> list[Entry
     labels = item[keys.label or "label"]
     score = item["score"] if isinstance(item.get("score"), float) else None
     sentence = whole_number(item["sent_id"]) if "sent_id" in item else None
+    counts_words = bool(keys.start and _TOKEN_START.fullmatch(plain_name(keys.start)))
     return [
-        Entry(start, end, label, quote, is_exact, score, sentence)
+        Entry(start, end, label, quote, is_exact, score, sentence, counts_words)
         for label in (labels if isinstance(labels, list) else [labels])
     ]
 
@@ -124,6 +152,8 @@ def _keyed_entries(item: dict[str, Any], span_keys: Sequence[str]) -> list[Entry
 def _edges(item: dict[str, Any], keys: _Keys) -> tuple[int | None, int | None]:
     if keys.pair and isinstance(pair := item[keys.pair], list | tuple):
         start, end = pair[0] if len(pair) == 1 else pair
+    elif keys.start and item[keys.start] is None:
+        return None, None
     elif keys.start and not keys.end and "length" in item:
         start, end = item[keys.start], item[keys.start] + item["length"]
     elif keys.start:

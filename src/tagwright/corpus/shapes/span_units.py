@@ -1,8 +1,9 @@
 """Whether spans count characters or words, and whether a word's end is in or out."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
 from tagwright.corpus.inputs import Input
 from tagwright.corpus.mending import covers_whole_words
@@ -11,10 +12,13 @@ from tagwright.corpus.shapes.span_entries import Entry
 from tagwright.errors import TagwrightError
 
 _LEAST_DOUBTFUL = 3
+_LEAST_TELLING = 50
+_WORDS = [Offsets.WORDS, Offsets.WORDS_INCLUSIVE]
 _SAMPLE = 2000
 
 
-class Listed(NamedTuple):
+@dataclass
+class Listed:
     """A row's spans, and what they may count."""
 
     place: str
@@ -22,7 +26,7 @@ class Listed(NamedTuple):
     sentences: list[list[str]] | None  # If the row lists its words.
     entries: list[Entry]
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         return self.text.split() if self.sentences is None else list(chain.from_iterable(self.sentences))
 
@@ -37,6 +41,8 @@ def offsets_of(rows: Sequence[Listed], source: Input, *, is_gliner: bool) -> Off
         return Offsets(source.reading.offsets)
     rows = rows[:: len(rows) // _SAMPLE + 1]
     count = sum(len(row.entries) for row in rows)
+    if rows[0].sentences is None and any(entry.counts_words for entry in rows[0].entries):
+        raise _question("count words, which are not listed, and may be those between spaces", _WORDS, source)
     characters = sum(map(_character_misfits, rows))
     if not characters and rows[0].sentences is None:
         return Offsets.CHARACTERS
@@ -49,13 +55,25 @@ def offsets_of(rows: Sequence[Listed], source: Input, *, is_gliner: bool) -> Off
         return Offsets.CHARACTERS
     if words != inclusive:
         return Offsets.WORDS if words < inclusive else Offsets.WORDS_INCLUSIVE
-    if is_gliner:
-        return Offsets.WORDS_INCLUSIVE
-    # No span is one word long if ends are in, and none ends its sentence if they are out.
-    following = ["".join(row.words[entry.end or 0 :][:1]) for row in rows for entry in row.entries]
-    if 2 * sum(word[:1].isupper() for word in following) > count:
-        raise _question("count words, and their end may be in or out", [Offsets.WORDS, Offsets.WORDS_INCLUSIVE], source)
-    return Offsets.WORDS
+    return _by_capitals(rows, is_gliner, source)
+
+
+def _by_capitals(rows: Sequence[Listed], is_gliner: bool, source: Input) -> Offsets:
+    """For spans that fit either way. A name's last word has a capital, and the word after it seldom does."""
+    entries = [(row.words, entry) for row in rows for entry in row.entries]
+    pairs = [(_word(words, entry.start), _word(words, entry.end)) for words, entry in entries]
+    after_names = [last[:1].isupper() for first, last in pairs if first[:1].isupper()]
+    if 2 * len(after_names) > len(pairs):
+        seems_inclusive = 2 * sum(after_names) > len(after_names)
+    else:  # With their ends in, so many spans would have some of one word.
+        seems_inclusive = is_gliner or len(pairs) < _LEAST_TELLING
+    if seems_inclusive != is_gliner:
+        raise _question("count words, and their end may be in or out", _WORDS, source)
+    return Offsets.WORDS_INCLUSIVE if is_gliner else Offsets.WORDS
+
+
+def _word(words: list[str], at: int | None) -> str:
+    return words[at] if at is not None and 0 <= at < len(words) else ""
 
 
 def _question(doubt: str, choices: list[Offsets], source: Input) -> TagwrightError:
@@ -77,6 +95,8 @@ def _character_misfits(row: Listed) -> int:
 
     def fits(entry: Entry) -> bool:
         start, end = entry.start or 0, entry.end or 0
+        if entry.counts_words:
+            return False
         if entry.quote is not None and _is_same(row.text[start:end], entry.quote):
             return True
         if row.sentences:

@@ -1,17 +1,20 @@
 """A text or its words, beside spans or beside mentions that have no offsets."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
 from tagwright.chain.schemes import Chunk
-from tagwright.corpus.containers.names import LABEL_NAMES, SPAN_NAMES, TAG_NAMES, TEXT_NAMES, WORD_NAMES
-from tagwright.corpus.containers.rows import Row, Rows, decoded, first_named
+from tagwright.corpus.containers.cells import decoded
+from tagwright.corpus.containers.names import LABEL_NAMES, SPAN_NAMES, TAG_NAMES, TEXT_NAMES, WORD_NAMES, first_named
+from tagwright.corpus.containers.rows import Row, Rows
 from tagwright.corpus.examples import UNKNOWN, Corpus, Document, Mark, Sentence
 from tagwright.corpus.inputs import Input, expecting_fields, string
-from tagwright.corpus.mending import apart, covers_whole_words, mended_marks, one_spelling
-from tagwright.corpus.reading import Offsets
+from tagwright.corpus.mending import apart, covers_whole_words, joined_tags, mended_marks, one_spelling
+from tagwright.corpus.reading import Offsets, Task
 from tagwright.corpus.shapes.claim import Claim
 from tagwright.corpus.shapes.labels import is_labels
 from tagwright.corpus.shapes.span_entries import Entry, entries_in
@@ -45,21 +48,27 @@ def _empty(rows: Rows, answers: list[str]) -> list[str]:
 
 
 def _lists_spans(rows: Rows, column: str) -> bool:
-    """Whether most cells parse as spans. A mention counts if the row's text has it."""
-    is_expected = bool(first_named([column], SPAN_NAMES) or rows.asked_answers())
-    cells_with_spans = 0
+    """Whether most cells parse as spans. Beside a column of classes, it takes more than words that the text has."""
+    is_asked = bool(rows.asked_answers())
+    is_expected = is_asked or bool(first_named([column], SPAN_NAMES))
+    has_classes = not is_asked and rows.source.reading.task != Task.TAG and first_named(rows.classes(), LABEL_NAMES)
+    parsed = found = 0
     for cells, value in rows.filled(column):
         try:
             entries = entries_in(value, rows.source.reading.span_keys)
         except (LookupError, TypeError, ValueError, OverflowError, RecursionError):
             continue
+        parsed += 1
+        is_list = isinstance(value, list)
         if any(entry.start is not None for entry in entries):
-            is_listed = isinstance(value, list) and not isinstance(value[0], dict)
-            cells_with_spans += is_expected or not is_listed or any(not isinstance(e.label, int) for e in entries)
-        elif is_expected or (entries and isinstance(value, list)):
+            are_named = all(isinstance(entry.label, str) for entry in entries)
+            found += is_expected or (is_list and (are_named or isinstance(value[0], dict)))
+        elif entries and is_expected and is_list and isinstance(value[0], dict):
+            found += 1
+        elif (is_expected or is_list) and not has_classes:
             texts = [str(cell) for name, cell in cells.items() if name != column and _may_be_text(name, cell)]
-            cells_with_spans += not entries or any(str(entry.quote) in text for entry in entries for text in texts)
-    return 2 * cells_with_spans >= len(rows.filled(column)) > 0
+            found += any(str(entry.facing(text).quote) in text for entry in entries for text in texts)
+    return 2 * parsed >= len(rows.filled(column)) and 10 * found > parsed
 
 
 def _may_be_text(column: str, cell: object) -> bool:
@@ -84,7 +93,7 @@ def _read(rows: Rows, columns: list[str]) -> Corpus:
     source.choices.append(f"texts in column {text_at}, spans of {offsets} in column {', '.join(columns)}")
     if offsets is Offsets.CHARACTERS:
         documents = [Document(text=row.text, marks=list(_marks(row, source)), place=row.place) for row in listed]
-        return marked_texts(documents, source)
+        return marked_texts(joined_tags(documents), source)
     return _word_spans(listed, offsets is Offsets.WORDS_INCLUSIVE, source)
 
 
@@ -98,11 +107,19 @@ def _listed(row: Row, text_at: str, words_at: str | None, columns: list[str], so
         cells = (decoded(row.cells.get(name)) for name in columns)
         entries = [entry for cell in cells for entry in entries_in(cell, source.reading.span_keys)]
         sentences = [list(map(string, words)) for words in sentences_in(row.cells[words_at])] if words_at else None
-        firsts = list(accumulate(map(len, sentences or []), initial=0))
-        for at, (start, end, *_, sentence) in enumerate(entries):
-            if sentence and firsts[2:] and start is not None and end is not None:
-                entries[at] = entries[at]._replace(start=start + firsts[sentence], end=end + firsts[sentence])
-        return Listed(row.place, text_in(row.cells, text_at, text_at == words_at), sentences, entries)
+        text, firsts = (
+            text_in(row.cells, text_at, text_at == words_at),
+            list(accumulate(map(len, sentences or []), initial=0)),
+        )
+        entries = [_from_text_start(entry.facing(text), firsts) for entry in entries]
+        return Listed(row.place, text, sentences, entries)
+
+
+def _from_text_start(entry: Entry, firsts: list[int]) -> Entry:
+    """`firsts` are the sentences' first words, and the end of the last."""
+    if not entry.sentence or len(firsts) < 3 or entry.start is None or entry.end is None:
+        return entry
+    return entry._replace(start=entry.start + firsts[entry.sentence], end=entry.end + firsts[entry.sentence])
 
 
 def _marks(row: Listed, source: Input) -> Iterator[Mark]:
@@ -149,7 +166,7 @@ def _word_spans(rows: list[Listed], is_inclusive: bool, source: Input) -> Corpus
 def _word_mark(entry: Entry, is_inclusive: bool, row: Listed, source: Input) -> Mark:
     if entry.start is None or entry.end is None:
         raise TagwrightError(f"the span {entry.quote!r:.40} has no offsets, as the others have; add them", row.place)
-    length = sum(map(len, row.sentences)) if row.sentences else len(row.words)
+    length = len(row.words)
     if not 0 <= entry.start < entry.end + is_inclusive <= length:
         message = f"the span {entry.start}-{entry.end} is not within the text's {length} words"
         raise TagwrightError(f"{message}; correct it, or check --offsets", row.place)
@@ -158,7 +175,8 @@ def _word_mark(entry: Entry, is_inclusive: bool, row: Listed, source: Input) -> 
 
 def _sentence(words: list[str], first: int, last: int, marks: list[Mark], place: str, source: Input) -> Sentence:
     chunks, unknown = [], list[int]()
-    for start, end, label, *_ in marks:
+    within = slice(bisect_right(marks, first, key=itemgetter(1)), bisect_left(marks, last, key=itemgetter(0)))
+    for start, end, label, *_ in marks[within]:
         if first <= start and end <= last and label != UNKNOWN:
             chunks.append(Chunk(start - first, end - first, label))
             continue

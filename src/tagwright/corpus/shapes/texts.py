@@ -5,8 +5,9 @@ from itertools import chain
 from statistics import fmean
 from typing import Any
 
-from tagwright.corpus.containers.names import PAIR_NAMES, TEXT_NAMES, WORD_NAMES
-from tagwright.corpus.containers.rows import Cells, Rows, decoded, first_named
+from tagwright.corpus.containers.cells import decoded
+from tagwright.corpus.containers.names import PAIR_NAMES, TEXT_NAMES, WORD_NAMES, first_named
+from tagwright.corpus.containers.rows import Cells, Rows
 from tagwright.corpus.containers.sheet import word_estimate
 from tagwright.corpus.inputs import string
 from tagwright.errors import TagwrightError

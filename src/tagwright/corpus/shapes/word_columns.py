@@ -6,13 +6,13 @@ from collections import Counter
 from tagwright.chain.schemes import OUTSIDE, split_tag
 from tagwright.corpus.containers.columns import CONLLU_WIDTH, Table
 from tagwright.corpus.containers.names import GUESS_NAMES, TAG_NAMES, WORD_NAMES
-from tagwright.corpus.tags import are_span_tags
+from tagwright.corpus.tags import are_span_tags, is_prefixed
 from tagwright.errors import TagwrightError
 
 FORM, UPOS, MISC = 1, 3, 9  # Columns of CoNLL-U.
 WORD_NUMBER = re.compile(r"\d+([-.:]\d+)?")
 PLAIN_TAG = re.compile(r"[^a-z0-9]+")
-_KEYED_TAG = re.compile(r"(?:^|\|)([^|=]+)=(?:O|[BIESLU]-[^|]+)(?=\||$)")
+_KEYED_TAG = re.compile(r"(?:^|\|)(?:([^|=]+)=)?(?:O|[BIESLU]-[^|]+)(?=\||$)")
 
 
 def token_column(table: Table, asked: int | None = None, tags: int | None = None, *, is_tagged: bool = False) -> int:
@@ -39,7 +39,7 @@ def tag_column(table: Table, asked: int | None, words: int) -> int:
     if is_conllu(table):
         return _conllu_tag_column(table)
     values = {at: table.values(at) for at in range(_id_columns(table, spare=2), table.width) if at != words}
-    with_spans = [at for at in values if are_span_tags(values[at])]
+    with_spans = [at for at in values if are_span_tags(values[at]) or _are_sparse_tags(values[at])]
     # Chunks beside entities are CoNLL-2003's layout, and a column of nothing but O adds nothing.
     choices = [at for at in with_spans if not _are_chunks(values[at])] or with_spans
     choices = [at for at in choices if values[at].keys() != {OUTSIDE}] or choices[-1:]
@@ -58,6 +58,12 @@ def _some(tags: Counter[str]) -> str:
     return ", ".join([f"{tag:.20}" for tag, _ in tags.most_common(4) if tag != OUTSIDE][:3])
 
 
+def _are_sparse_tags(tags: Counter[str]) -> bool:
+    """Span tags with `_` for the words between them."""
+    marked = tags.keys() - {"_"}
+    return bool(marked) and all(tag[1:2] == "-" and is_prefixed(tag) for tag in marked)
+
+
 def _are_chunks(tags: Counter[str]) -> bool:
     return any(split_tag(tag)[1] == "NP" for tag in tags)
 
@@ -65,14 +71,17 @@ def _are_chunks(tags: Counter[str]) -> bool:
 def _conllu_tag_column(table: Table) -> int:
     if table.values(UPOS).keys() == {"_"}:
         return MISC
-    if key := entity_key(table):
+    if entity_key(table) is not None:
         options = f"--tag-column {MISC + 1} for the spans, or --tag-column {UPOS + 1} for the parts of speech"
-        raise TagwrightError(f"has parts of speech, and spans as {key}= in its last column; pass {options}", table.path)
+        raise TagwrightError(f"has parts of speech, and spans in its last column; pass {options}", table.path)
     return UPOS
 
 
 def entity_key(table: Table) -> str | None:
-    """The name under which CoNLL-U's last column has span tags, such as `NE` in `SpaceAfter=No|NE=B-PER`."""
+    """The name under which CoNLL-U's last column has span tags, such as `NE` in `SpaceAfter=No|NE=B-PER`.
+
+    It is empty for tags without one.
+    """
     keys = Counter(key for cell in table.values(MISC) for key in _KEYED_TAG.findall(cell))
     return max(keys, key=lambda key: keys[key], default=None)
 

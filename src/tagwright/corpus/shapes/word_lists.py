@@ -7,8 +7,9 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from tagwright.corpus.containers.names import TAG_NAMES, TEXT_NAMES, WORD_NAMES
-from tagwright.corpus.containers.rows import Rows, decoded, first_named
+from tagwright.corpus.containers.cells import decoded
+from tagwright.corpus.containers.names import LABEL_NAMES, TAG_NAMES, TEXT_NAMES, WORD_NAMES, first_named
+from tagwright.corpus.containers.rows import Rows
 from tagwright.corpus.examples import Corpus, Document
 from tagwright.corpus.inputs import expecting_fields, string
 from tagwright.corpus.reading import Task
@@ -32,6 +33,8 @@ def claim(rows: Rows) -> Claim | None:
     else:
         words = first_named(set(rows.columns) - set(with_spans), [*WORD_NAMES, *TEXT_NAMES, "1"])
         columns = [name for name in answers if words and name != words and _holds_plain_tags(rows, words, name)]
+    if not (rows.asked_answers() or rows.source.reading.task == Task.TAG) and first_named(rows.classes(), LABEL_NAMES):
+        columns = [name for name in columns if first_named([name], TAG_NAMES)]  # Lemmas beside a class are no tags.
     columns = list(dict.fromkeys([*with_spans, *columns]))
     return Claim(columns, partial(_read, rows, columns, with_spans)) if columns else None
 
@@ -44,10 +47,10 @@ def _items(cell: Any) -> list[Any]:
 
 def _tag_lists(cell: Any) -> list[list[Any]]:
     """In a string, commas may stand between the tags."""
-    lists = sentences_in(cell)
-    if isinstance(cell, str) and not cell.lstrip().startswith("[") and "," in cell and "," not in cell.split():
-        return [cell.replace(",", " ").split()]
-    return lists
+    value = decoded(cell)
+    if isinstance(value, str) and "," not in value.split():
+        value = value.replace(",", " ")
+    return sentences_in(value)
 
 
 def _holds_span_tags(rows: Rows, column: str) -> bool:
@@ -84,6 +87,8 @@ def _holds_plain_tags(rows: Rows, words: str, column: str) -> bool:
     cells = [_items(value) for value in rows.values(column)]
     tags = [tag for items in cells for tag in items]
     if len(tags) < 2 * len(cells) or not _is_aligned(rows, words, column):
+        return False
+    if all(str(cells.get(words)).lower() == str(value).lower() for cells, value in rows.filled(column)):
         return False
     if rows.source.reading.task == Task.TAG or "".join(map(str, tags)).isupper():
         return True

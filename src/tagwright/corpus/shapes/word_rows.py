@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from tagwright.chain.schemes import OUTSIDE
 from tagwright.corpus.containers.columns import Table
-from tagwright.corpus.containers.names import WORD_NAMES, names_words_and_tags
-from tagwright.corpus.containers.rows import Rows, first_named, is_blank, plain_name
+from tagwright.corpus.containers.names import WORD_NAMES, first_named, names_words_and_tags, plain_name
+from tagwright.corpus.containers.rows import Rows, is_blank
 from tagwright.corpus.containers.sheet import word_estimate
 from tagwright.corpus.examples import Corpus, Document
 from tagwright.corpus.inputs import Input
@@ -19,8 +19,10 @@ from tagwright.corpus.shapes.word_columns import MISC, entity_key, is_conllu, ta
 from tagwright.corpus.tags import PlaceOf, Tags, are_span_tags, is_prefixed, tagged_sentences, usual_counts
 from tagwright.errors import TagwrightError
 
+_WORD_TAG_NAMES = ["tag", "pos", "upos"]  # Beside `word`, unlike `label`, these are never classes.
+_NO_ID = ("", "NA", "NaN", "nan")
 _LONG_SENTENCE = 100
-_SENTENCE_ID = re.compile(r"(sentence|sent|doc|document)(id|idx|index|no|num|number)?")
+_SENTENCE_ID = re.compile(r"(sentence|sent|doc|document)(id|idx|index|no|num|number)?|(s|seq|utterance|example)id")
 
 
 def claim(rows: Rows) -> Claim | None:
@@ -31,9 +33,14 @@ def claim(rows: Rows) -> Claim | None:
     words = [name for name in single if name not in tags and any(map(str.isalpha, counts[name]))]
     if not words or rows.has_questions:
         return None
-    has_sentences = any(_SENTENCE_ID.fullmatch(plain_name(name)) for name in rows.columns)
-    is_wanted = rows.source.reading.task == Task.TAG or bool(rows.source.reading.token_column)
-    is_named = names_words_and_tags(rows.columns) and first_named(words, [*WORD_NAMES, "text"])
+    word_column, reading = first_named(words, WORD_NAMES), rows.source.reading
+    ids = [rows.values(name) for name in rows.columns if _SENTENCE_ID.fullmatch(plain_name(name))]
+    has_ids = any(0 < 2 * len(set(map(str, values))) <= min(len(rows.sample), 300) for values in ids)
+    has_sentences = has_ids or (word_column and rows.blank_count > 1)
+    is_wanted = reading.task == Task.TAG or bool(reading.token_column)
+    if word_column and (first_named(rows.columns, _WORD_TAG_NAMES) or (has_ids and not rows.source.is_labelled)):
+        is_wanted = not (reading.task and Task(reading.task).labels_texts)
+    is_named = word_column or (names_words_and_tags(rows.columns) and first_named(words, ["text"]))
     has_texts = len(single) < sum(map(bool, counts.values()))
     if (is_named and (tags or has_sentences or is_wanted)) or (not has_texts and (tags or is_wanted)):
         return Claim(tags, lambda: tagged_words(table_of(rows), rows.source))
@@ -42,7 +49,9 @@ def claim(rows: Rows) -> Claim | None:
 
 def _are_single_words(values: Counter[str]) -> bool:
     """Ids such as `Sentence: 1` count as words, and a few words may hold a space."""
-    spaced = (count for value, count in values.items() if word_estimate(value.rstrip("0123456789")) >= 2)
+    spaced = (
+        count for value, count in values.items() if word_estimate(value.rstrip("0123456789")) >= 2 + value.isalpha()
+    )
     return 3 * sum(spaced) < values.total()
 
 
@@ -50,7 +59,10 @@ def _are_single_tags(values: Counter[str]) -> bool:
     tags = usual_counts(values)
     if any(" " in tag and (OUTSIDE in tag.split() or not is_prefixed(tag)) for tag in tags):
         return False
-    return are_span_tags(values) and (tags[OUTSIDE] > 0 or all(tag[1:2] == "-" for tag in tags))
+    prefixed = [tag for tag in tags if tag[1:2] == "-"]
+    return are_span_tags(values) and bool(
+        values[OUTSIDE] or (prefixed and (tags[OUTSIDE] or len(prefixed) == len(tags)))
+    )
 
 
 def table_of(rows: Rows) -> Table:
@@ -73,7 +85,7 @@ def table_of(rows: Rows) -> Table:
 def split_by_ids(table: Table) -> None:
     """Where columns number the sentences, on every row or on each one's first, they count in place of blank lines."""
     lines, sentences = list(table.rows), table.sentences()
-    if table.width < 3 or is_conllu(table):
+    if table.width < (2 if table.header else 3) or is_conllu(table):
         return
     lacks_breaks = len(sentences) == 1 or len(lines) > _LONG_SENTENCE * len(sentences)
     openings = set[int]()  # The first line of each sentence.
@@ -81,7 +93,7 @@ def split_by_ids(table: Table) -> None:
     for column in range(table.width):
         name = plain_name(table.header[column]) if column < len(table.header) else ""
         is_named = bool(_SENTENCE_ID.fullmatch(name))
-        if not is_named and (not lacks_breaks or column > table.width - 3 or are_span_tags(table.values(column))):
+        if not is_named and not (lacks_breaks and _may_be_ids(table, column)):
             continue
         ids = _filled_down([fields[column] for fields in table.rows.values()])
         if starts := [lines[row] for row in _openings(ids, is_named)]:
@@ -99,9 +111,16 @@ def split_by_ids(table: Table) -> None:
         table.documents[-1][-1].append(line)
 
 
+def _may_be_ids(table: Table, column: int) -> bool:
+    """Ids come before the word and its tag, or else have digits."""
+    values = table.values(column)
+    has_digits = all(any(map(str.isdigit, value)) for value in values if value not in _NO_ID)
+    return table.width > 2 and (column < table.width - 2 or has_digits) and not are_span_tags(values)
+
+
 def _filled_down(values: list[str]) -> list[str]:
     for row in range(1, len(values)):
-        values[row] = values[row] or values[row - 1]
+        values[row] = values[row - 1] if values[row] in _NO_ID else values[row]
     return values
 
 
@@ -166,10 +185,12 @@ def _conllu_tags(table: Table, column: int) -> list[list[str | None]]:
     key = entity_key(table) if column == MISC else None
     if key is None:
         return [[None if cell == "_" else cell for cell in cells] for cells in table.column(column)]
-    tag_in = {cell: dict(item.partition("=")[::2] for item in cell.split("|")).get(key) for cell in table.values(MISC)}
+    tag_in = {cell: dict(item.rpartition("=")[::2] for item in cell.split("|")).get(key) for cell in table.values(MISC)}
     # Some files mark only the words of spans. In one that writes O, a word without a tag is undecided.
     unmarked = None if OUTSIDE in tag_in.values() else OUTSIDE
-    return [[tag_in[cell] or unmarked for cell in cells] for cells in table.column(MISC)]
+    return [
+        [unmarked if tag_in[cell] in (None, "_") else tag_in[cell] for cell in cells] for cells in table.column(MISC)
+    ]
 
 
 def place_in(table: Table) -> PlaceOf:
