@@ -121,7 +121,7 @@ SHAPES = {
     "ids last": [{"word": row["word"], "tag": row["tag"], "n": row["id"]} for row in word_rows(lambda at, _: at)],
     "ids with NA below": word_rows(lambda sentence, word: "NA" if word else sentence),
     "words with their tags": [
-        {"x": list(map(list, zip(*pair, strict=True)))} for pair in zip(WORDS, TAGS, strict=True)
+        {"sentence": list(map(list, zip(*pair, strict=True)))} for pair in zip(WORDS, TAGS, strict=True)
     ],
     "a span a row": [
         {"text": row["text"], "start": start, "end": end, "label": label}

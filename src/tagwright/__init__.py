@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # ONNX Runtime reports to Microsoft unless this is set before its first import, whoever makes that.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Classifier",
     "Evidence",

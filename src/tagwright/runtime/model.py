@@ -39,7 +39,7 @@ class Model(Generic[Result]):
         self.task = Task(saved.config["task"])
         self.labels: list[str] = list(saved.config["labels"])
         self.has_several_labels = bool(saved.config.get("several_labels"))
-        self.conventions = Conventions(**saved.config["conventions"])
+        self.conventions = Conventions.of_model(saved.config, saved.arrays)
         self.tokeniser = Tokeniser(self.conventions)
         self._label_objects = np.array(self.labels, object)
 

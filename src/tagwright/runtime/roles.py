@@ -20,9 +20,7 @@ from tagwright.runtime.markup import Shown
 from tagwright.runtime.model import Model, checked_list
 from tagwright.runtime.results import Frame, as_dicts
 from tagwright.runtime.spans import Located, spaced
-from tagwright.text.conventions import Conventions
 from tagwright.text.layout import NO_PREDICATE, group_runs
-from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
 
@@ -40,8 +38,6 @@ class RoleLabeller(Model[list[Frame]]):
 
     def __init__(self, saved: SavedModel, threads: int = 1, min_score: float = 0) -> None:
         super().__init__(saved, threads, min_score)
-        self.conventions = Conventions.of_model(saved.config, saved.arrays)
-        self.tokeniser = Tokeniser(self.conventions)
         self.tags = TagSet(self.labels)
         self._engine = Engine(saved, len(self.tags))
         transitions, temperature = saved.arrays["chain"]["transitions"], saved.config["temperature"]
@@ -56,11 +52,11 @@ class RoleLabeller(Model[list[Frame]]):
         return Shown(super().predict(text), text, self.labels)
 
     def predict_batch(self, texts: Sequence[str]) -> list[list[Frame]]:
-        return self._frames(texts, *self.tokeniser(checked_list(texts)))
+        return self.frames_in(texts, *self.tokeniser(checked_list(texts)))
 
     def predict_tokenised(self, documents: Iterable[Sequence[Sequence[str]]]) -> Iterator[list[list[Frame]]]:
         """For each document of tokenised sentences, each sentence's frames, with offsets into `" ".join(sentence)`."""
-        return (self._frames(*spaced([document])) for document in documents)
+        return (self.frames_in(*spaced([document])) for document in documents)
 
     def tag(
         self, sentences: Iterable[Sequence[str]], predicates: Iterable[Sequence[int]] | None = None
@@ -125,7 +121,7 @@ class RoleLabeller(Model[list[Frame]]):
         arguments = found._replace(starts=starts, ends=ends).take(is_argument)
         return predicates, arguments, np.bincount(frame_of[is_argument], minlength=len(owners))
 
-    def _frames(self, texts: Sequence[str], tokens: Tokens, text_starts: np.ndarray) -> list[list[Frame]]:
+    def frames_in(self, texts: Sequence[str], tokens: Tokens, text_starts: np.ndarray) -> list[list[Frame]]:
         found = self.find(tokens)
         predicates, arguments = (Located.of(side, tokens, text_starts) for side in found[:2])
         spans = arguments.spans(texts, self._label_objects)

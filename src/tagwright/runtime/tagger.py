@@ -25,8 +25,6 @@ from tagwright.runtime.model import Model, checked_list
 from tagwright.runtime.results import Span, as_dicts
 from tagwright.runtime.rules import Rules
 from tagwright.runtime.spans import Located, spaced
-from tagwright.text.conventions import Conventions
-from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import MAX_SENTENCE, Tokens
 from tagwright.text.words import bounds_of
 
@@ -39,8 +37,6 @@ class Tagger(Model[list[Span]]):
 
     def __init__(self, saved: SavedModel, threads: int = 1, min_score: float = 0) -> None:
         super().__init__(saved, threads, min_score)
-        self.conventions = Conventions.of_model(saved.config, saved.arrays)
-        self.tokeniser = Tokeniser(self.conventions)
         self.scheme = Scheme.PLAIN if saved.config["plain"] else Scheme.IOB2
         self.tags = TagSet(self.labels, plain=saved.config["plain"])
         self.decoder = Decoder(self.tags, saved.arrays["chain"]["transitions"], saved.config["temperature"])

@@ -45,7 +45,7 @@ def _spans_in_parts(model: Tagger, text: str) -> Iterator[list[Span]]:
 def _frames_in_parts(model: RoleLabeller, text: str) -> Iterator[list[Frame]]:
     tokens, text_starts = model.tokeniser([text])
     for part in _parts_of(tokens.in_parts()):  # No frame crosses the cuts of a long sentence.
-        yield model._frames([text], part, text_starts)[0]
+        yield model.frames_in([text], part, text_starts)[0]
 
 
 def _parts_of(tokens: Tokens) -> Iterator[Tokens]:

@@ -64,6 +64,8 @@ def distill(
     sources = [*texts, *paths_of(gold), *paths_of(dev)]
     folders.check_inputs([*sources, *teachers, path], training)
     check_distinct(path, [*sources, *teachers, *files_named_by(training)])
+    if not training.parent:
+        training.checked_preset(Task.TAG)
     gold_corpus, dev_corpus = _labelled(gold, dev, reading)
     # Each once, or a held-out line could be in the training data too.
     lines = list(dict.fromkeys(line for text in texts for line in read_lines(text, reading.encoding) if line.strip()))
