@@ -206,6 +206,6 @@ def test_many_classes_keep_their_own_words_and_not_the_commonest(crowded_classif
 def test_malformed_sparse_weights_are_refused(crowded_classifier, tmp_path, name, value):
     saved = copy.deepcopy(crowded_classifier.saved)
     saved.arrays["ngrams"][f"sparse_{name}"][0] = value
-    write_model(saved, tmp_path / "model")
-    with pytest.raises(tagwright.TagwrightError, match="do not fit"):
+    with pytest.raises(tagwright.TagwrightError, match=r"do not fit|NaN"):  # noqa: PT012
+        write_model(saved, tmp_path / "model")  # NaN is not even written.
         tagwright.load(tmp_path / "model")

@@ -66,7 +66,7 @@ def test_a_first_row_that_may_be_a_header_is_asked_about(predict, write):
     ("name", "content"),
     [
         ("a.csv", "sentence_id,word,tag\n1,Send,O\n1,mugs,B-X\n2,Thanks,O\n2,again,O\n"),
-        ("a.txt", "-DOCSTART- -X- O\nSend -X- _ O\nmugs -X- _ B-X\n\nThanks -X- _ O\n"),
+        ("a.txt", "Send -X- _ O\nmugs -X- _ B-X\n\nThanks -X- _ O\n"),
         ("a.jsonl", '{"tokens": ["Send", "mugs"]}\n{"tokens": ["Thanks", "again"]}\n'),
         ("a.json", '[["Send mugs", {"entities": []}], ["Thanks again", {"entities": []}]]'),
         ("a.json", '[{"data": {"text": "Send mugs"}}, {"data": {"text": "Thanks again"}}]'),

@@ -228,6 +228,12 @@ def test_documents_come_from_marks_or_from_a_column(write):
         ]
 
 
+def test_plain_tags_beside_the_ids_of_many_sentences(write):
+    rows = "".join(f"{at // 9},word{at % 50},{'ab'[at % 2]}\n" for at in range(5400))
+    corpus = as_corpus(write("sentence_id,word,label\n" + rows, "a.csv"))
+    assert (corpus.plain, corpus.sizes()) == (True, "600 sentences, 5,400 words")
+
+
 def test_rasa_also_gives_its_intents(write):
     assert labelled(as_corpus(write(RASA), task="classify")) == [(text, "tell") for text in TEXTS]
 

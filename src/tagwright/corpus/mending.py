@@ -73,9 +73,8 @@ def _same_words(covered: str, quote: str) -> bool:
 def _trimmed(mark: Mark, text: str) -> Mark:
     """Without the characters at its edges that belong to no word. If it has no others, it ends up empty."""
     start, end = mark.start, mark.end
-    kinds = KINDS[code_points(text[start:end])]
-    if len(kinds) and max(kinds[0], kinds[-1]) >= SPACE:
-        kept = (kinds < SPACE).nonzero()[0]
+    if start < end and not (text[start].isalnum() and text[end - 1].isalnum()):
+        kept = (KINDS[code_points(text[start:end])] < SPACE).nonzero()[0]
         start, end = (start + int(kept[0]), start + int(kept[-1]) + 1) if len(kept) else (start, start)
     return mark._replace(start=start, end=end, quote=None)
 
@@ -88,6 +87,8 @@ def _is_joined(text: str, offset: int) -> bool:
 def covers_whole_words(start: int, end: int, text: str) -> bool:
     if not 0 <= start < end <= len(text):
         return False
+    if (text[start] + text[end - 1]).isalnum() and not (text[start - 1 : start] + text[end : end + 1]).strip():
+        return True  # The usual case, which is quicker to see.
     around = text[start - 1 : start].rjust(1) + text[start] + text[end - 1] + text[end : end + 1].ljust(1)
     before, first, last, after = KINDS[code_points(around)].tolist()
     is_cut = (before <= MARK and first <= DIGIT) or (last <= MARK and after <= DIGIT) or _is_joined(text, end)
@@ -104,7 +105,7 @@ def _fits(mark: Mark, text: str) -> bool:
 
 def _cuts_words(mark: Mark, text: str) -> bool:
     """A mere space at its edge is a common slip, and says nothing of how it counts."""
-    return mark.end > len(text) or not covers_whole_words(*_trimmed(mark, text)[:2], text)
+    return not 0 <= mark.start <= mark.end <= len(text) or not covers_whole_words(*_trimmed(mark, text)[:2], text)
 
 
 def _misfits(documents: Iterable[Document], counting: _Counting) -> int:

@@ -100,6 +100,7 @@ class Records:
         fields = Rows(source, [Row("", task) for task in tasks]) if self._is_nested else rows
         self.columns = text_columns(fields, source.reading.task == Task.PAIR) if fields.columns else []
         self.are_word_lists = [_lists_words(fields, name) for name in self.columns]
+        self._is_one_text = self.are_word_lists == [False]  # The usual case, which is quicker to read.
         source.used.add("text_columns")
 
     def __iter__(self) -> Iterator[Record]:
@@ -119,6 +120,8 @@ class Records:
         """The texts, or else None and what is wrong, if anything."""
         try:
             fields = cells["data"] if self._is_nested else cells
+            if self._is_one_text and isinstance(text := fields[self.columns[0]], str):
+                return [text], ""
             if any(fields[name] is None for name in self.columns):
                 return None, ""
             return [text_in(fields, *column) for column in zip(self.columns, self.are_word_lists, strict=True)], ""

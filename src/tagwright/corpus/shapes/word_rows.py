@@ -30,39 +30,48 @@ def claim(rows: Rows) -> Claim | None:
     counts = {name: Counter(map(str, rows.values(name))) for name in rows.columns}
     single = [name for name, values in counts.items() if values and _are_single_words(values)]
     tags = [name for name in rows.possible_answers() if _are_single_tags(counts.get(name, Counter()))]
-    words = [name for name in single if name not in tags and any(map(str.isalpha, counts[name]))]
+    words = [name for name in single if name not in tags and any(map(str.isalpha, "".join(counts[name])))]
     if not words or rows.has_questions:
         return None
-    word_column, reading = first_named(words, WORD_NAMES), rows.source.reading
-    ids = [rows.values(name) for name in rows.columns if _SENTENCE_ID.fullmatch(plain_name(name))]
-    has_ids = any(0 < 2 * len(set(map(str, values))) <= min(len(rows.sample), 300) for values in ids)
-    has_sentences = has_ids or (word_column and rows.blank_count > 1)
-    is_wanted = reading.task == Task.TAG or bool(reading.token_column)
-    if word_column and (first_named(rows.columns, _WORD_TAG_NAMES) or (has_ids and not rows.source.is_labelled)):
-        is_wanted = not (reading.task and Task(reading.task).labels_texts)
-    is_named = word_column or (names_words_and_tags(rows.columns) and first_named(words, ["text"]))
-    has_texts = len(single) < sum(map(bool, counts.values()))
-    if (is_named and (tags or has_sentences or is_wanted)) or (not has_texts and (tags or is_wanted)):
-        return Claim(tags, lambda: tagged_words(table_of(rows), rows.source))
-    return None
+    reading = rows.source.reading
+    has_tags = bool(tags) or reading.task == Task.TAG or bool(reading.token_column)
+    if first_named(words, WORD_NAMES):
+        has_sentences = rows.blank_count > 1 or _has_sentence_ids(rows)
+        wants_classes = reading.task in (Task.CLASSIFY, Task.PAIR)
+        are_words = (
+            has_tags or has_sentences or (bool(first_named(rows.columns, _WORD_TAG_NAMES)) and not wants_classes)
+        )
+    elif first_named(words, ["text"]) and names_words_and_tags(rows.columns):
+        are_words = has_tags or _has_sentence_ids(rows)
+    else:
+        are_words = has_tags and all(name in single for name in counts if counts[name])
+    return Claim(tags, lambda: tagged_words(table_of(rows), rows.source)) if are_words else None
+
+
+def _has_sentence_ids(rows: Rows) -> bool:
+    """Unlike a text's own id, a sentence's is shared by several rows."""
+    names = [name for name in rows.columns if _SENTENCE_ID.fullmatch(plain_name(name))]
+    return any(2 * len({str(cells.get(name)) for cells in rows.sample}) <= len(rows.sample) for name in names)
 
 
 def _are_single_words(values: Counter[str]) -> bool:
-    """Ids such as `Sentence: 1` count as words, and a few words may hold a space."""
-    spaced = (
-        count for value, count in values.items() if word_estimate(value.rstrip("0123456789")) >= 2 + value.isalpha()
-    )
-    return 3 * sum(spaced) < values.total()
+    """A few may hold a space."""
+    return 3 * sum(count for value, count in values.items() if not _is_one_word(value)) < values.total()
+
+
+def _is_one_word(value: str) -> bool:
+    """An id such as `Sentence: 1` counts as one, and so does a short run of a script without spaces."""
+    return word_estimate(value.rstrip("0123456789")) < (3 if value.isalpha() else 2)
 
 
 def _are_single_tags(values: Counter[str]) -> bool:
     tags = usual_counts(values)
-    if any(" " in tag and (OUTSIDE in tag.split() or not is_prefixed(tag)) for tag in tags):
+    are_several = any(" " in tag and (OUTSIDE in tag.split() or not is_prefixed(tag)) for tag in tags)
+    if are_several or not are_span_tags(values):
         return False
+    # Without an O, it takes prefixes: `0` beside `spam` is a class.
     prefixed = [tag for tag in tags if tag[1:2] == "-"]
-    return are_span_tags(values) and bool(
-        values[OUTSIDE] or (prefixed and (tags[OUTSIDE] or len(prefixed) == len(tags)))
-    )
+    return OUTSIDE in values or (bool(prefixed) and tags.keys() <= {OUTSIDE, *prefixed})
 
 
 def table_of(rows: Rows) -> Table:
@@ -100,7 +109,7 @@ def split_by_ids(table: Table) -> None:
             (documents if name.startswith("doc") else openings).update(starts)
             for fields, value in zip(table.rows.values(), ids, strict=True):
                 fields[column] = value
-    if len(openings) < 2:
+    if len(openings) < 2 or 2 * len(openings) < len(sentences):
         openings = {sentence[0] for sentence in sentences}
     table.documents = []
     for line in lines:
@@ -127,7 +136,8 @@ def _filled_down(values: list[str]) -> list[str]:
 def _openings(ids: list[str], is_named: bool) -> list[int]:
     """The rows that start a sentence, if these are the ids of sentences or the numbers of words within them."""
     starts = [0, *(row for row in range(1, len(ids)) if ids[row] != ids[row - 1])]
-    if is_named or (2 * len(starts) <= len(ids) and len({ids[row] for row in starts}) == len(starts)):
+    never_return = len({ids[row] for row in starts}) == len(starts)
+    if (is_named and 5 * len(starts) <= 4 * len(ids)) or (never_return and 2 * len(starts) <= len(ids)):
         return starts
     if not all(map(str.isdecimal, ids)):
         return []
