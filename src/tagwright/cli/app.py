@@ -10,8 +10,8 @@ import typer
 from tagwright import __version__
 from tagwright.cli import data, deploy, inspect, predict, shell, train
 from tagwright.cli.options import StrictCommand, ungrouped
-from tagwright.cli.terminal import printable
 from tagwright.errors import TagwrightError
+from tagwright.text.escaping import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (

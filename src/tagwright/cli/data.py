@@ -11,9 +11,10 @@ from typer import Argument, Option
 
 from tagwright.chain.schemes import Scheme
 from tagwright.cli.options import Json, ReadingOptions
-from tagwright.cli.terminal import bracketed, printable, show_notes
+from tagwright.cli.terminal import bracketed, show_notes
 from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
+from tagwright.text.escaping import printable
 
 if TYPE_CHECKING:
     from tagwright.corpus.examples import Corpus

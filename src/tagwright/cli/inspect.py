@@ -15,9 +15,10 @@ from tagwright.cli.options import (
     TagScheme,
     Threads,
 )
-from tagwright.cli.terminal import printable, printable_lines, show_notes
+from tagwright.cli.terminal import show_notes
 from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
+from tagwright.text.escaping import printable, printable_lines
 
 if TYPE_CHECKING:
     from tagwright.corpus.examples import Corpus

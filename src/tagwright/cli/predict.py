@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from tagwright.cli.options import Encoding, Explain, Header, LoadingOptions, ModelOption, Threads, TokenColumn
-from tagwright.cli.terminal import announce_compiling, printable_lines, show_notes, showing_progress
+from tagwright.cli.terminal import announce_compiling, show_notes, showing_progress
 from tagwright.corpus.reading import Reading, Task
 from tagwright.errors import TagwrightError
+from tagwright.text.escaping import printable_lines
 
 if TYPE_CHECKING:
     from tagwright.corpus.inputs import Input

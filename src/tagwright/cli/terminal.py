@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from tagwright.text.escaping import printable as printable
-from tagwright.text.escaping import printable_lines as printable_lines
+from tagwright.text.escaping import printable, printable_lines
 
 if TYPE_CHECKING:
     from tagwright.corpus.notes import Notes

@@ -83,8 +83,7 @@ def _texts(examples: list[Any], reading: Reading) -> Corpus:
     source = Input(".", reading)
     documents = [_document(example, f"example {number}", source) for number, example in enumerate(examples, 1)]
     has_marks, has_labels = any(d.marks for d in documents), any(d.labels for d in documents)
-    wants_labels = reading.task in (Task.CLASSIFY, Task.PAIR)
-    if not wants_labels and (has_marks or not has_labels):
+    if not reading.labels_texts and (has_marks or not has_labels):
         return finished(marked_texts(documents, source), source)
     task = Task.PAIR if documents and documents[0].partner is not None else Task.CLASSIFY
     has_lists = any(isinstance(example[-1], list | tuple | set) for example in examples)

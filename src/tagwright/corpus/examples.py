@@ -18,6 +18,7 @@ from tagwright.text.tokens import Tokens
 UNKNOWN = "?"
 # The semantic role of a predicate itself.
 PREDICATE = "V"
+PREDICATE_ROLES = (PREDICATE, f"C-{PREDICATE}")  # The predicate itself, and its continuation.
 
 
 class Mark(NamedTuple):

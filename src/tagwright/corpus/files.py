@@ -57,6 +57,10 @@ def check_exists(path: Source) -> None:
         raise TagwrightError("there is no such file; check the name", path)
 
 
+def is_archive(path: Source) -> bool:
+    return bool(ARCHIVES.intersection(Path(str(path).lower()).suffixes[-2:]))
+
+
 def check_unpacked(path: Source) -> None:
     if suffix_of(path) != Path(path).suffix.lower():
         raise TagwrightError("Parquet is packed already; end the name in .parquet", path)
@@ -66,7 +70,7 @@ def check_unpacked(path: Source) -> None:
 def open_bytes(path: Source) -> Iterator[io.BufferedIOBase]:
     """A file's content, unpacked if its name says that it is packed."""
     check_exists(path)
-    if ARCHIVES.intersection(Path(str(path).lower()).suffixes[-2:]):
+    if is_archive(path):
         raise TagwrightError("is an archive; unpack it, and give the file or folder that it holds", path)
     suffix = Path(path).suffix.lower()
     try:

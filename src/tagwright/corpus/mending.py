@@ -14,7 +14,7 @@ from tagwright.corpus.tags import folded
 from tagwright.errors import TagwrightError
 from tagwright.text.characters import DIGIT, KINDS, MARK, SPACE, code_points
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # The characters that UTF-16 counts twice.
 _JOINER = "\u200d"
 # Fewer spans that stop one letter short may well be meant that way.
 _LEAST_INCLUSIVE = 3
@@ -34,7 +34,7 @@ class _Counting(NamedTuple):
     def marks(self, document: Document) -> list[Mark]:
         text, marks = document.text or "", [m._replace(end=m.end + self.inclusive) for m in document.marks]
         if self.utf16:
-            pairs = [match.start() + before for before, match in enumerate(_ASTRAL.finditer(self._seen(text)))]
+            pairs = [match.start() + before for before, match in enumerate(ASTRAL.finditer(self._seen(text)))]
             marks = [_moved(mark, pairs, -1) for mark in marks]
         if self.crlf:
             breaks = [match.start() - before for before, match in enumerate(re.finditer("\r\n", text))]
@@ -56,7 +56,7 @@ def _moved(mark: Mark, places: list[int], step: int) -> Mark:
 
 
 def in_utf16(marks: Sequence[Mark], text: str) -> list[Mark]:
-    pairs = [match.start() for match in _ASTRAL.finditer(text)]
+    pairs = [match.start() for match in ASTRAL.finditer(text)]
     return [_moved(mark, pairs, 1) for mark in marks]
 
 
@@ -130,7 +130,7 @@ def _counting_of(documents: Sequence[Document]) -> _Counting:
 def _note_doubts(documents: Sequence[Document], notes: Notes) -> None:
     """Without quotes, and above all without spaces between words, two countings may fit equally well."""
     utf16 = _Counting(utf16=True)
-    unquoted = (d for d in documents if all(mark.quote is None for mark in d.marks) and _ASTRAL.search(d.text or ""))
+    unquoted = (d for d in documents if all(mark.quote is None for mark in d.marks) and ASTRAL.search(d.text or ""))
     changed = [document for document in unquoted if utf16.marks(document) != list(document.marks)]
     if _misfits(changed, utf16) <= _misfits(changed, _Counting()):
         for document in changed:

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from tagwright.corpus.files import ARCHIVES, PACKINGS, STANDARD_INPUT, Source, visible_files
+from tagwright.corpus.files import ARCHIVES, PACKINGS, STANDARD_INPUT, Source, is_archive, visible_files
 from tagwright.errors import TagwrightError
 
 STANDARD_OUTPUT = "<stdout>"
@@ -107,7 +107,7 @@ def writing(path: Source, sources: Iterable[Source | None] = ()) -> Iterator[Bin
     `sources` are the files and folders that its content comes from.
     """
     suffix = Path(path).suffix.lower()
-    if ARCHIVES.intersection(Path(str(path).lower()).suffixes[-2:]):
+    if is_archive(path):
         raise TagwrightError(f"cannot be packed that way; end its name in .zip, {', '.join(PACKINGS)}", path)
     with ExitStack() as stack:
         if path == STANDARD_OUTPUT:

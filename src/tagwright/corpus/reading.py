@@ -86,6 +86,11 @@ class Reading:
         return None
 
     @property
+    def labels_texts(self) -> bool:
+        """Whether the task is given, and is to classify texts or pairs."""
+        return self.task is not None and Task(self.task).labels_texts
+
+    @property
     def names(self) -> dict[str, str]:
         """Each label's name, by its number."""
         entries = (entry.strip().rpartition("=") for entry in self.label_names)

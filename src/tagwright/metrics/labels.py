@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from tagwright.corpus.examples import PREDICATE, Corpus, Document, Sentence
+from tagwright.corpus.examples import PREDICATE_ROLES, Corpus, Document, Sentence
 from tagwright.corpus.reading import Task
 from tagwright.corpus.tags import folded
 from tagwright.errors import TagwrightError
@@ -25,7 +25,7 @@ def check_chosen(labels: Collection[str], corpus: Corpus, model_labels: Collecti
         spellings = set(map(folded, model_labels))
         known = {label for label in corpus.labels if folded(label) not in spellings}.union(model_labels)
     if corpus.task is Task.SRL:
-        known -= {PREDICATE, f"C-{PREDICATE}"}
+        known -= set(PREDICATE_ROLES)
     if not labels:
         raise TagwrightError(f"--labels names none; choose from {listed(known)}")
     for label in labels:

@@ -32,7 +32,7 @@ _LABEL = {"label": pa.string(), "score": pa.float64()}
 def result_type(model: Model[Any]) -> pa.DataType:
     if not model.task.labels_texts:
         return pa.list_(_FRAME if model.task is Task.SRL else _SPAN)
-    several = {"labels": pa.list_(pa.struct(_LABEL))} if model.saved.config["several_labels"] else {}
+    several = {"labels": pa.list_(pa.struct(_LABEL))} if model.has_several_labels else {}
     return pa.struct(_LABEL | several)
 
 

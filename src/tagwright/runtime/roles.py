@@ -10,7 +10,7 @@ import numpy as np
 from tagwright.chain.decode import Decoder, Found
 from tagwright.chain.schemes import Chunk, Scheme, tags_of
 from tagwright.chain.tagset import TagSet
-from tagwright.corpus.examples import PREDICATE, Corpus
+from tagwright.corpus.examples import PREDICATE, PREDICATE_ROLES, Corpus
 from tagwright.errors import TagwrightError
 from tagwright.metrics.comparison import Comparison
 from tagwright.metrics.scores import RoleScores, Scores
@@ -23,8 +23,6 @@ from tagwright.runtime.spans import Located, spaced
 from tagwright.text.layout import NO_PREDICATE, group_runs
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
-
-_OWN_ROLES = (PREDICATE, f"C-{PREDICATE}")
 
 
 class FoundFrames(NamedTuple):
@@ -76,7 +74,7 @@ class RoleLabeller(Model[list[Frame]]):
         for document, its_frames, chunks in zip(corpus.documents, frames, found, strict=True):
             for frame in its_frames:
                 gold = replace(
-                    frame, chunks=[c for c in frame.chunks if c.label not in _OWN_ROLES], unmarked=_OWN_ROLES
+                    frame, chunks=[c for c in frame.chunks if c.label not in PREDICATE_ROLES], unmarked=PREDICATE_ROLES
                 )
                 yield Comparison.of(document, gold, chunks[frame.predicate], Scheme.IOB2)
 

@@ -1,6 +1,5 @@
 """Results as JSON, in small pieces. A whole answer may be a hundred times the size of its request."""
 
-import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
@@ -9,13 +8,13 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.json import encode
 
+from tagwright.corpus.mending import ASTRAL
 from tagwright.runtime.results import Explanation, Frame, Prediction, Predictions, Span
 from tagwright.server.schema import Entity, Label, Parameters, Query
 
 Pieces = Iterator[bytes]
 
 _SPANS_AT_ONCE = 200
-_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")  # The characters that UTF-16 counts twice.
 
 
 def span_answer(query: Query, results: Iterable[Any]) -> Pieces:
@@ -101,5 +100,5 @@ def _offsets_in(text: str, parameters: Parameters) -> Callable[[int], int]:
     """From an offset in code points to one in the units that the client asked for."""
     if parameters.offsets == "code-points":
         return int
-    doubled = array("q", (match.start() for match in _TWO_UNITS.finditer(text)))
+    doubled = array("q", (match.start() for match in ASTRAL.finditer(text)))
     return lambda offset: offset + bisect_left(doubled, offset)

@@ -39,7 +39,7 @@ def fit_nbsvm(corpus: Corpus, tokens: Tokens, labels: Sequence[str], preset: Pre
         totals = _text_counts(presence)
         telling = [_telling(presence, totals, has_it)[:room] for has_it in has_label]
         if np.mean(np.concatenate(telling) < room) < _ENOUGH:
-            return _sparse_table(keys, presence, has_label, telling, preset.svm_share)
+            return _sparse_table(keys, presence, totals, has_label, telling, preset.svm_share)
 
     keys, presence = keys[:room], presence[:, :room]
     totals = _text_counts(presence)
@@ -56,9 +56,14 @@ def fit_nbsvm(corpus: Corpus, tokens: Tokens, labels: Sequence[str], preset: Pre
 
 
 def _sparse_table(
-    keys: np.ndarray, presence: csr_array, has_label: list[np.ndarray], telling: list[np.ndarray], svm_share: float
+    keys: np.ndarray,
+    presence: csr_array,
+    totals: np.ndarray,
+    has_label: list[np.ndarray],
+    telling: list[np.ndarray],
+    svm_share: float,
 ) -> dict[str, np.ndarray]:
-    by_ngram, totals, classes = presence.tocsc(), _text_counts(presence), []
+    by_ngram, classes = presence.tocsc(), []
     for has_it, its_ngrams in zip(has_label, telling, strict=True):
         ratios = _ratios(presence, totals, has_it)[its_ngrams]
         classes.append(_fit_class(by_ngram[:, its_ngrams].tocsr(), ratios, has_it, svm_share))

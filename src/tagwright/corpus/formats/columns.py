@@ -44,7 +44,7 @@ def word_evidence(source: Input) -> Evidence:
         return Evidence.NONE
     if reading.token_column or reading.tag_column or reading.scheme or _have_tags(rows, source.head, has_tabs):
         return Evidence.MARKED
-    if reading.text_columns or reading.label_columns or (reading.task and Task(reading.task).labels_texts):
+    if reading.text_columns or reading.label_columns or reading.labels_texts:
         return Evidence.NONE
     has_sentences = max(1, len(rows) / _LONG_SENTENCE) < _sentence_count(source.head) <= len(rows) / 2 + 1
     if not source.is_labelled:

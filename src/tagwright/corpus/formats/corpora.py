@@ -12,6 +12,7 @@ from tagwright.corpus.examples import Corpus
 from tagwright.corpus.files import Source, visible_files
 from tagwright.corpus.formats import brat, folders, label_studio, lines, prodigy
 from tagwright.corpus.formats.detection import data_files, format_of, holds_data_files, is_about_data, parts_of
+from tagwright.corpus.formats.format import Format
 from tagwright.corpus.inputs import Evidence, Input
 from tagwright.corpus.mending import one_spelling
 from tagwright.corpus.reading import Reading, Task
@@ -72,11 +73,15 @@ def _parts(source: Input) -> Iterator[tuple[str, Corpus]]:
     if source.is_folder:
         yield from _folder_parts(source)
     elif format := format_of(source):
-        source.choices.append(format.name)
-        opened = format.open(source)
-        yield str(source.path), _examples(opened) if isinstance(opened, Rows) else opened
+        yield str(source.path), _read_as(format, source)
     else:
         raise _unrecognised(source)
+
+
+def _read_as(format: Format, source: Input) -> Corpus:
+    source.choices.append(format.name)
+    opened = format.open(source)
+    return _examples(opened) if isinstance(opened, Rows) else opened
 
 
 def _examples(rows: Rows, *choices: str) -> Corpus:
@@ -136,10 +141,12 @@ def _folder_parts(source: Input) -> Iterator[tuple[str, Corpus]]:
     for part in parts_of(source, files):
         if isinstance(part, Rows):
             yield str(folder), _examples(part, "parallel files")
-        elif part.stat().st_size == 0 or not format_of(source.within(part)):
-            source.notes.add("files in which no labels were recognised, left out", str(part))
+            continue
+        file = source.within(part)
+        if part.stat().st_size > 0 and (format := format_of(file)):
+            yield str(part), _read_as(format, file)
         else:
-            yield from _parts(source.within(part))
+            source.notes.add("files in which no labels were recognised, left out", str(part))
 
 
 def _check_no_standoff(folder: Path, paths: list[Path]) -> None:

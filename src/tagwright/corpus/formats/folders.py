@@ -38,12 +38,14 @@ def are_tag_lines(lines: Sequence[str]) -> bool:
 
 def parallel_files(paths: Sequence[Path], source: Input) -> dict[str, Path]:
     """Those of `words`, `tags` and `label`, if one file has the tags for each line of another. Otherwise none."""
+    if len(paths) > _MOST_PARALLEL:
+        return {}
     try:
-        heads = {path: list(islice(read_lines(path, source.reading.encoding), 100)) for path in paths[:_MOST_PARALLEL]}
+        heads = {path: list(islice(read_lines(path, source.reading.encoding), 100)) for path in paths}
     except TagwrightError:
         return {}
     tags = [path for path, lines in heads.items() if are_tag_lines(lines)]
-    if len(tags) != 1 or len(paths) > _MOST_PARALLEL:
+    if len(tags) != 1:
         return {}
     lengths = {path: [len(line.split()) for line in lines] for path, lines in heads.items()}
     files = {"tags": tags[0]}

@@ -2,7 +2,6 @@
 
 from tagwright.corpus.containers.rows import Rows
 from tagwright.corpus.examples import Corpus
-from tagwright.corpus.reading import Task
 from tagwright.corpus.shapes import inline, labels, spans, word_lists, word_rows
 from tagwright.corpus.shapes.regrouping import regrouped
 from tagwright.errors import TagwrightError
@@ -17,8 +16,7 @@ def examples_in(rows: Rows) -> Corpus:
         return Corpus([])
     rows = regrouped(rows)
     claims = [claim for shape in _SPAN_SHAPES if (claim := shape(rows))]
-    task = rows.source.reading.task
-    if claims and not (task and Task(task).labels_texts):
+    if claims and not rows.source.reading.labels_texts:
         return claims[0].read()
     claim = labels.claim(rows, taken={column for claim in claims for column in claim.columns})
     if claim := claim or next(iter(claims), None):

@@ -83,8 +83,8 @@ def _are_measures(values: list[Any]) -> bool:
 
 
 def _read(rows: Rows, columns: list[str], taken: Container[str]) -> Corpus:
-    source, task = rows.source, rows.source.reading.task
-    is_pair = task == Task.PAIR if task and Task(task).labels_texts else None
+    source = rows.source
+    is_pair = source.reading.task == Task.PAIR if source.reading.labels_texts else None
     answers = rows.asked_answers() or (rows.answers if rows.text_of else [])
     texts = text_columns(rows, is_pair, [name for name in rows.columns if name in taken or name in answers])
     labels = _label_columns(rows, columns, texts)

@@ -37,9 +37,8 @@ def claim(rows: Rows) -> Claim | None:
     has_tags = bool(tags) or reading.task == Task.TAG or bool(reading.token_column)
     if first_named(words, WORD_NAMES):
         has_sentences = rows.blank_count > 1 or _has_sentence_ids(rows)
-        wants_classes = reading.task in (Task.CLASSIFY, Task.PAIR)
         are_words = (
-            has_tags or has_sentences or (bool(first_named(rows.columns, _WORD_TAG_NAMES)) and not wants_classes)
+            has_tags or has_sentences or (bool(first_named(rows.columns, _WORD_TAG_NAMES)) and not reading.labels_texts)
         )
     elif first_named(words, ["text"]) and names_words_and_tags(rows.columns):
         are_words = has_tags or _has_sentence_ids(rows)
