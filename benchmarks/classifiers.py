@@ -11,10 +11,10 @@ from typing import Any
 
 from common import MODELS, all_remembered, corpus_file, run_options, timed_training, write_table
 
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.files import read_lines
-from tagwright.corpus.reading import Reading
+from tagwright.core.examples import Corpus
+from tagwright.io.data import as_corpus
+from tagwright.io.files import read_lines
+from tagwright.io.reading import Reading
 from tagwright.training.split import folds_of
 
 SEVEN = ["mr", "sst1", "sst2", "subj", "trec", "cr", "mpqa"]

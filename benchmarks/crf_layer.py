@@ -12,9 +12,9 @@ import torch
 from common import WORK, write_table
 
 from tagwright.chain.lattice import Lattice
-from tagwright.chain.schemes import Chunk
 from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
+from tagwright.core.schemes import Chunk
 from tagwright.nn.heads import CrfHead
 
 BATCH = 32

@@ -10,8 +10,8 @@ from common import WORK, print_table, remembered
 from peers import crfsuite_f1
 
 import tagwright
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.formats import read_corpus
+from tagwright.core.examples import Corpus
+from tagwright.io.formats import read_corpus
 
 MULTILINGUAL = "hf://google-bert/bert-base-multilingual-cased"
 ENGLISH, OTHERS = ["conll2003", "ncbi-disease", "wnut17"], ["conll2002-es", "resume-zh"]

@@ -8,8 +8,8 @@ from pathlib import Path
 from common import print_table
 
 import tagwright
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.formats import read_corpus
+from tagwright.core.examples import Corpus
+from tagwright.io.formats import read_corpus
 
 TESTS = {
     "WikiGold": "open-ner/wikigold/all.txt",

@@ -11,8 +11,8 @@ from typing import Any
 from common import MODELS, all_remembered, run_options, timed_training, write_table
 
 import tagwright
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.examples import Corpus, Sentence
+from tagwright.core.examples import Corpus, Sentence
+from tagwright.io.data import as_corpus
 
 OLD_TYPES = ["PER", "ORG", "LOC", "MISC"]
 

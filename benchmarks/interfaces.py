@@ -20,8 +20,8 @@ from common import MODELS, ONE_THREAD, write_table
 from timed import paragraphs
 
 import tagwright
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.name_lists import read_gazetteers
+from tagwright.io.data import as_corpus
+from tagwright.io.name_lists import read_gazetteers
 
 WARM_UP = "Kernels are loaded first, \u00e0 la carte."
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from common import HERE, ONE_THREAD, WORK, peer_python, run_json, tagwright
 
 from tagwright import Scores
-from tagwright.chain.schemes import Scheme, tags_of
-from tagwright.corpus.examples import Corpus
+from tagwright.core.examples import Corpus
+from tagwright.core.schemes import Scheme, tags_of
 
 BERT = "dslim/bert-base-NER"
 SPACY_STEPS = 4000

@@ -88,8 +88,8 @@ def hard_requests(task: str) -> Iterator[tuple[str, int, list[bytes]]]:
     dense = "\U0001f600" + "a,b;" * (longest // 4 - 10)
     count = 16_000_000 // longest
     padded = [dense] + [dense[0].ljust(len(dense))] * (count - 1)  # The memory of dense texts, in less time.
-    yield "new words, to fill the short lane's cache", 4, list(map(body, zip(new_words)))
-    yield "new words, to fill the long lane's cache", 1, [body(new_words)]
+    yield "new words, to fill the short queue's cache", 4, list(map(body, zip(new_words)))
+    yield "new words, to fill the long queue's cache", 1, [body(new_words)]
     yield "16 MB of a token a character", 1, [body([dense] * count, offsets="utf-16")]
     yield "16 MB from 12 clients", 12, [body(padded)] * 12
     yield "the longest text, as one word", 1, [body(["\u00e9" * longest])]

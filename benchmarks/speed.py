@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from peers import BERT, bert_f1, crfsuite_f1, spacy_pipeline
 
 import tagwright
-from tagwright.corpus.formats import read_corpus
+from tagwright.io.formats import read_corpus
 
 TIMED = HERE / "timed.py"
 

@@ -23,11 +23,11 @@ from common import (
 )
 
 import tagwright
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.lexicons import build_lexicon
-from tagwright.corpus.outputs import writing
-from tagwright.corpus.statistics import word_counts
+from tagwright.core.examples import Corpus
+from tagwright.io.data import as_corpus
+from tagwright.io.lexicons import build_lexicon
+from tagwright.io.outputs import writing
+from tagwright.io.statistics import word_counts
 from tagwright.text.lexicon import Lexicon
 
 CORPORA = {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from common import print_table
 
-from tagwright.corpus.formats import read_corpus
-from tagwright.metrics.scores import Counts
+from tagwright.io.formats import read_corpus
+from tagwright.tasks.scores import Counts
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
 

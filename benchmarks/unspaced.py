@@ -6,8 +6,8 @@ from pathlib import Path
 
 from common import all_remembered, corpus_file, run_options, timed_training, write_table
 
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.examples import Corpus, Document, Mark, Sentence
+from tagwright.core.examples import Corpus, Document, Mark, Sentence
+from tagwright.io.data import as_corpus
 
 CORPORA = {"uner-zh": "iob2", "gsd-ja": "bio"}
 

@@ -9,8 +9,8 @@ from hypothesis import settings
 
 import tagwright
 from tagwright.cli.app import app
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.formats import read_corpus
+from tagwright.core.examples import Corpus
+from tagwright.io.formats import read_corpus
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 import torch
 
+from tagwright.fitting.optimiser import clip_gradients
 from tagwright.nn.cells import Gru, Rnn
-from tagwright.training.optimiser import clip_gradients
 
 specification = importlib.util.spec_from_file_location("latch", Path(__file__).parent.parent / "examples" / "latch.py")
 latch = importlib.util.module_from_spec(specification)

@@ -9,9 +9,9 @@ import torch
 from tagwright.chain.decode import Decoder
 from tagwright.chain.forward_backward import expectations
 from tagwright.chain.lattice import Lattice
-from tagwright.chain.schemes import Chunk, Scheme, chunks_of, tags_of
 from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
+from tagwright.core.schemes import Chunk, Scheme, chunks_of, tags_of
 from tagwright.nn.heads import CrfHead, SoftmaxHead
 
 TAG_SETS = [TagSet(["X"]), TagSet(["X", "Y"]), TagSet(["a", "b", "c"], plain=True)]

@@ -11,10 +11,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.svm import LinearSVC
 
 import tagwright
-from tagwright.corpus.data import as_corpus
-from tagwright.metrics.scores import TextScores
-from tagwright.runtime.folder import write_model
-from tagwright.runtime.pooling import Pool
+from tagwright.io.data import as_corpus
+from tagwright.io.model_folder import write_model
+from tagwright.tasks.labels.pooling import Pool
+from tagwright.tasks.scores import TextScores
 from tagwright.training.split import folds_of, hold_out
 
 
@@ -190,7 +190,7 @@ def texts_with_a_word_for_each_class(classes, texts_a_class, seed):
 def crowded_classifier():
     """With room for fewer n-grams than it has classes."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tagwright.training.nbsvm._MOST_WEIGHTS", 100 * 50)
+        patch.setattr("tagwright.tasks.labels.nbsvm._MOST_WEIGHTS", 100 * 50)
         return tagwright.train(texts_with_a_word_for_each_class(100, 4, seed=0), preset="nbsvm")
 
 

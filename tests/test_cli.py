@@ -10,8 +10,8 @@ from conftest import ORDERS, TEXT, run
 
 import tagwright
 from tagwright.cli.terminal import coloured
-from tagwright.runtime.markup import as_html, lines_of
-from tagwright.runtime.results import Span
+from tagwright.core.markup import as_html, lines_of
+from tagwright.tasks.results import Span
 
 
 def records(result):

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
-from tagwright.chain.schemes import Scheme
-from tagwright.corpus.containers.columns import parse_table
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.formats import read_corpus
-from tagwright.corpus.inputs import Input
-from tagwright.corpus.unlabelled import Sentences, parts_in
+from tagwright.core.schemes import Scheme
+from tagwright.io.containers.columns import parse_table
+from tagwright.io.data import as_corpus
+from tagwright.io.formats import read_corpus
+from tagwright.io.inputs import Input
+from tagwright.io.unlabelled import Sentences, parts_in
 
 CLEAN = "Zoë B-PER\nsaw O\nNew B-LOC\nYork I-LOC\n\nYes O\n"
 EXPECTED = [(["Zoë", "saw", "New", "York"], [(0, 1, "PER"), (2, 4, "LOC")]), (["Yes"], [])]

@@ -10,29 +10,29 @@ import torch
 from conftest import REVIEWS
 
 import tagwright
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.examples import Corpus, Document, Sentence
-from tagwright.corpus.lexicons import build_lexicon, word_table
-from tagwright.corpus.reading import Task
-from tagwright.corpus.statistics import word_counts
-from tagwright.corpus.vectors import Vectors
-from tagwright.runtime.engine import Engine
-from tagwright.runtime.loading import open_model
-from tagwright.runtime.text_network import TextNetwork
+from tagwright.core.examples import Corpus, Document, Sentence
+from tagwright.core.task_name import TaskName
+from tagwright.engine.engine import Engine
+from tagwright.fitting.dataset import TagDataset, TextDataset
+from tagwright.fitting.learner import Resources, learner_for
+from tagwright.fitting.loop import Schedule, fit
+from tagwright.fitting.presets import PRESETS
+from tagwright.fitting.settings import configured
+from tagwright.io.data import as_corpus
+from tagwright.io.lexicons import build_lexicon, word_table
+from tagwright.io.statistics import word_counts
+from tagwright.io.vectors import Vectors
+from tagwright.tasks.labels.text_network import TextNetwork
+from tagwright.tasks.loading import open_model
 from tagwright.text.lexicon import Lexicon
-from tagwright.training.dataset import TagDataset, TextDataset
-from tagwright.training.learner import Resources, learner_for
-from tagwright.training.loop import Schedule, fit
-from tagwright.training.presets import PRESETS
-from tagwright.training.settings import configured
 
 SMALL = {"window_width": 48, "state_width": 24, "embedding_width": 16, "learning_rate": 0.015}
 SMALL["dropout"] = {"word_identity": 0.05, "inputs": 0.05, "tokens": 0.01, "outputs": 0.05}
 OTHER_PARTS = [
-    (Task.TAG, "fast", {"head": "softmax", "note_width": 0, "characters": "cnn", "window": 7}),
-    (Task.TAG, "accurate", {"encoders": "lstm,window", "recurrent_inputs": 24, "characters": "none"}),
-    (Task.TAG, "gru", {"direction": "both", "layers": 2}),
-    (Task.CLASSIFY, "kim", {"vectors": "tuned", "pooling": "sum,last", "hidden_width": 16}),
+    (TaskName.TAG, "fast", {"head": "softmax", "note_width": 0, "characters": "cnn", "window": 7}),
+    (TaskName.TAG, "accurate", {"encoders": "lstm,window", "recurrent_inputs": 24, "characters": "none"}),
+    (TaskName.TAG, "gru", {"direction": "both", "layers": 2}),
+    (TaskName.CLASSIFY, "kim", {"vectors": "tuned", "pooling": "sum,last", "hidden_width": 16}),
 ]
 CASES = [(task, name, {}) for task, presets in PRESETS.items() for name in presets] + OTHER_PARTS
 
@@ -51,8 +51,10 @@ def distinct(cases):
 @pytest.fixture(scope="module", params=distinct(CASES))
 def case(request, orders, roles_file, pairs):
     task, preset = request.param
-    corpus = as_corpus({Task.TAG: orders, Task.SRL: roles_file, Task.CLASSIFY: REVIEWS, Task.PAIR: pairs}[task])
-    return replace(corpus, documents=corpus.documents[: 6 if task is Task.TAG else 12]), preset
+    corpus = as_corpus(
+        {TaskName.TAG: orders, TaskName.SRL: roles_file, TaskName.CLASSIFY: REVIEWS, TaskName.PAIR: pairs}[task]
+    )
+    return replace(corpus, documents=corpus.documents[: 6 if task is TaskName.TAG else 12]), preset
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +93,7 @@ def texts(case):
     sentences = corpus.texts() or [" ".join(sentence.words) for sentence in corpus.sentences()]
     noisy = [" ".join(choose.choices(sentences, k=choose.randint(1, 9))) + f" Town{index}" for index in range(60)]
     texts = ["Lima", "", *noisy, "cups " * 300]
-    return list(zip(texts, texts[1:] + texts[:1], strict=True)) if corpus.task is Task.PAIR else texts
+    return list(zip(texts, texts[1:] + texts[:1], strict=True)) if corpus.task is TaskName.PAIR else texts
 
 
 def test_memorises_a_tiny_corpus(trained, case):
@@ -116,14 +118,16 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
     sentences = [choose.choices(words, k=length) for length in lengths]
     if learner.task.labels_texts:
         texts = [" ".join(sentence) for sentence in sentences]
-        partners = texts[::-1] if learner.task is Task.PAIR else [None] * len(texts)
+        partners = texts[::-1] if learner.task is TaskName.PAIR else [None] * len(texts)
         corpus = Corpus([Document(text=a, partner=b) for a, b in zip(texts, partners, strict=True)], task=learner.task)
         tokens, step = trained.tokeniser(corpus.texts())[0], len(corpus.documents[0].texts)
         data = TextDataset(corpus, tokens, learner.labels, learner.gazetteer, learner.architecture.marks_shared_words)
         runs = [range(first, first + step) for first in range(0, step * len(texts), step)]
         scores = TextNetwork(trained.saved).scores(tokens)
     else:
-        predicates = np.array([len(sentence) // 2 - 1 for sentence in sentences]) if learner.task is Task.SRL else None
+        predicates = (
+            np.array([len(sentence) // 2 - 1 for sentence in sentences]) if learner.task is TaskName.SRL else None
+        )
         marked = [
             Sentence(s, [], predicate=-1 if predicates is None else predicates[at]) for at, s in enumerate(sentences)
         ]
@@ -144,9 +148,9 @@ def test_alone_equals_batched_in_any_order_on_any_threads(trained, texts):
 
 
 def test_cold_cache_equals_warm_and_overflowed(trained, texts, monkeypatch):
-    monkeypatch.setattr("tagwright.runtime.cache.capacity_for", lambda row_size: 300)
+    monkeypatch.setattr("tagwright.engine.cache.capacity_for", lambda row_size: 300)
     cold, model = [open_model(trained.saved).predict(text) for text in texts[:4]], open_model(trained.saved)
     for round_ in range(4):
         flood = " ".join(f"New{round_}x{index} Lima ." for index in range(280))
-        model.predict((flood, "") if model.task is Task.PAIR else flood)
+        model.predict((flood, "") if model.task is TaskName.PAIR else flood)
         assert list(model.predict_many(texts[:4])) == cold

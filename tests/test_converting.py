@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagwright import TagwrightError
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.formats import FORMATS
-from tagwright.corpus.offsets import as_text, tokenised
+from tagwright.io.data import as_corpus
+from tagwright.io.formats import FORMATS
+from tagwright.io.offsets import as_text, tokenised
 
 SUFFIXES = {"docbin": "spacy", "spacy": "json", "label-studio": "json", "doccano": "jsonl", "prodigy": "jsonl"}
 WORDS = [

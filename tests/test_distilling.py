@@ -12,15 +12,15 @@ from conftest import TEXT, run
 
 import tagwright
 from tagwright import Span, TagwrightError
-from tagwright.chain.schemes import Chunk, Scheme
 from tagwright.chain.tagset import TagSet
-from tagwright.corpus.examples import Corpus, Mark, Sentence
-from tagwright.corpus.offsets import sentences_of
-from tagwright.runtime.folder import write_model
+from tagwright.core.examples import Corpus, Mark, Sentence
+from tagwright.core.schemes import Chunk, Scheme
+from tagwright.io.model_folder import write_model
+from tagwright.io.offsets import sentences_of
+from tagwright.tasks.spans.supervision import supervision
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.training import distilling
 from tagwright.training.distilling import mixed
-from tagwright.training.supervision import supervision
 from tagwright.training.teachers import Committee, label_texts, load_teacher
 
 SAVED = Path(__file__).parent / "saved" / "format-1"

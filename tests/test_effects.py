@@ -8,9 +8,9 @@ from conftest import ORDERS, REVIEWS
 
 import tagwright
 from tagwright import TagwrightError
-from tagwright.corpus.reading import Task
+from tagwright.core.task_name import TaskName
+from tagwright.fitting.presets import PRESETS
 from tagwright.training.options import Options
-from tagwright.training.presets import PRESETS
 
 VALUES = {
     "activation": "hardtanh",
@@ -41,20 +41,20 @@ VALUES |= {f"dropout.{name}": 0.3 for name in ("affixes", "branch", "layers", "o
 @pytest.mark.parametrize(
     ("task", "options", "name"),
     [
-        (Task.TAG, {}, "direction"),
-        (Task.TAG, {}, "state_width"),
-        (Task.TAG, {}, "pooling"),
-        (Task.TAG, {}, "balance"),
-        (Task.TAG, {}, "character_width"),
-        (Task.TAG, {"vectors": "none"}, "inherits"),
-        (Task.TAG, {"preset": "lample"}, "embedding_width"),
-        (Task.TAG, {"preset": "lample"}, "dropout.layers"),
-        (Task.TAG, {"preset": "linear-crf"}, "window_width"),
-        (Task.SRL, {}, "reads_documents"),
-        (Task.CLASSIFY, {}, "head"),
-        (Task.CLASSIFY, {"preset": "kim"}, "svm_share"),
-        (Task.CLASSIFY, {"preset": "nbsvm"}, "learning_rate"),
-        (Task.PAIR, {}, "note_width"),
+        (TaskName.TAG, {}, "direction"),
+        (TaskName.TAG, {}, "state_width"),
+        (TaskName.TAG, {}, "pooling"),
+        (TaskName.TAG, {}, "balance"),
+        (TaskName.TAG, {}, "character_width"),
+        (TaskName.TAG, {"vectors": "none"}, "inherits"),
+        (TaskName.TAG, {"preset": "lample"}, "embedding_width"),
+        (TaskName.TAG, {"preset": "lample"}, "dropout.layers"),
+        (TaskName.TAG, {"preset": "linear-crf"}, "window_width"),
+        (TaskName.SRL, {}, "reads_documents"),
+        (TaskName.CLASSIFY, {}, "head"),
+        (TaskName.CLASSIFY, {"preset": "kim"}, "svm_share"),
+        (TaskName.CLASSIFY, {"preset": "nbsvm"}, "learning_rate"),
+        (TaskName.PAIR, {}, "note_width"),
     ],
 )
 def test_a_setting_without_effect_is_refused(task, options, name):
@@ -65,14 +65,14 @@ def test_a_setting_without_effect_is_refused(task, options, name):
 @pytest.mark.parametrize(
     ("task", "options"),
     [
-        (Task.TAG, {"settings": {"encoder": "lstm", "direction": "forward", "dropout": {"outputs": 0.5}}}),
-        (Task.TAG, {"preset": "lample", "vectors": "none", "settings": {"embedding-width": 8}}),
-        (Task.TAG, {"preset": "window", "settings": {"dropout.word_identity": 0.1}}),
-        (Task.TAG, {"preset": "linear-crf", "vectors": "none"}),
-        (Task.TAG, {"settings": {"inherits": False}}),
-        (Task.CLASSIFY, {"preset": "kim", "settings": {"vectors": "static", "pooling": "sum", "balance": 1}}),
-        (Task.CLASSIFY, {"preset": "nbsvm", "vectors": "none", "settings": {"ngrams": 1, "svm_share": 1}}),
-        (Task.CLASSIFY, {"gazetteers": ORDERS}),
+        (TaskName.TAG, {"settings": {"encoder": "lstm", "direction": "forward", "dropout": {"outputs": 0.5}}}),
+        (TaskName.TAG, {"preset": "lample", "vectors": "none", "settings": {"embedding-width": 8}}),
+        (TaskName.TAG, {"preset": "window", "settings": {"dropout.word_identity": 0.1}}),
+        (TaskName.TAG, {"preset": "linear-crf", "vectors": "none"}),
+        (TaskName.TAG, {"settings": {"inherits": False}}),
+        (TaskName.CLASSIFY, {"preset": "kim", "settings": {"vectors": "static", "pooling": "sum", "balance": 1}}),
+        (TaskName.CLASSIFY, {"preset": "nbsvm", "vectors": "none", "settings": {"ngrams": 1, "svm_share": 1}}),
+        (TaskName.CLASSIFY, {"gazetteers": ORDERS}),
     ],
 )
 def test_a_setting_with_an_effect_is_accepted(task, options):
@@ -89,7 +89,7 @@ def refusal(task, preset, settings):
 
 def test_following_the_advice_works():
     followed = 0
-    cases = [(task, preset, name) for task in Task for preset in PRESETS[task] for name in VALUES]
+    cases = [(task, preset, name) for task in TaskName for preset in PRESETS[task] for name in VALUES]
     for task, preset, name in cases:
         _, _, advice = refusal(task, preset, {name: VALUES[name]}).partition(", or pass ")
         advised = dict(re.findall(r"--(?:set )?(\w+)[ =](\S+)", advice))

@@ -10,7 +10,7 @@ import pytest
 from conftest import run
 
 import tagwright
-from tagwright.runtime.loading import BUILT_IN
+from tagwright.tasks.loading import BUILT_IN
 
 
 @pytest.fixture(scope="module")

@@ -8,10 +8,10 @@ from conftest import ORDERS, REVIEWS, run
 from sklearn.metrics import f1_score
 
 from tagwright import Scores, TagwrightError
-from tagwright.chain.schemes import Scheme
-from tagwright.corpus.data import as_corpus
-from tagwright.metrics.report import report
+from tagwright.core.schemes import Scheme
+from tagwright.io.data import as_corpus
 from tagwright.review.mistakes import mistakes_of
+from tagwright.tasks.report import report
 
 TEXT = "Send two mugs to Lima by Friday"
 # The model finds QUANTITY, PRODUCT, CITY and DATE here. The gold data has two of them, one under another name.

@@ -7,7 +7,7 @@ import pytest
 from tagwright.text.features import CASING, SHAPE, SUFFIXES, WORD, character_keys, spelling_keys
 from tagwright.text.words import Words
 
-WORDS = Words.of(["", "McDonald's", "3.5", "Ünïcode", "北京", "x" * 40, "co\u00adop’s", "-LRB-"]).plain()
+WORDS = Words.of(["", "McDonald's", "3.5", "Ünïcode", "北京", "x" * 40, "co\u00adop’s", "-LRB-"]).normalised()
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_golden_values(keys, digest):
     assert hashlib.sha256(keys(WORDS).astype("<u8").tobytes()).hexdigest()[:16] == digest
 
 
-def test_plain_spelling():
+def test_normalised_spelling():
     assert WORDS.strings()[-2:] == ["coop's", "("]
 
 

@@ -15,8 +15,8 @@ from conftest import ORDERS, TEXT, run
 
 import tagwright
 from tagwright import TagwrightError
-from tagwright.runtime.finite import is_finite_graph
-from tagwright.runtime.folder import files_of, read_model, write_model
+from tagwright.core.finite import is_finite_graph
+from tagwright.io.model_folder import files_of, read_model, write_model
 from tagwright.text.pieces import Alphabet, Cutting, Method
 
 SAVED = Path(__file__).parent / "saved" / "format-1"

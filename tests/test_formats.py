@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.formats import FORMATS, read_corpus
-from tagwright.corpus.offsets import as_text, tokenised
+from tagwright.io.data import as_corpus
+from tagwright.io.formats import FORMATS, read_corpus
+from tagwright.io.offsets import as_text, tokenised
 
 TEXT = "😀 Ana left\r\nNew York."
 SPANS = [("Ana", "PER"), ("New York", "LOC")]

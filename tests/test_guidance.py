@@ -9,9 +9,9 @@ from conftest import TEXT, run
 import tagwright
 from tagwright import TagwrightError
 from tagwright.chain.tagset import TagSet
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.name_lists import read_gazetteers
-from tagwright.training.supervision import supervision
+from tagwright.io.data import as_corpus
+from tagwright.io.name_lists import read_gazetteers
+from tagwright.tasks.spans.supervision import supervision
 
 
 def found(model, text=TEXT):

@@ -20,10 +20,10 @@ from spacy.cli.package import package
 from spacy.training import Example
 
 import tagwright
-from tagwright.chain.schemes import tags_of
-from tagwright.corpus.data import as_corpus
+from tagwright.core.schemes import tags_of
 from tagwright.integrations import hub
 from tagwright.integrations.sklearn import SequenceTagger, TextClassifier
+from tagwright.io.data import as_corpus
 
 TEXTS = [None, "", *(f"😀 Send {n} mugs to Lima, the lamp was great" for n in range(200))]
 

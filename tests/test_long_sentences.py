@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagwright.chain.decode import Found
-from tagwright.chain.schemes import Chunk, chunks_of
-from tagwright.corpus.data import as_corpus
-from tagwright.corpus.examples import Corpus, Sentence
-from tagwright.corpus.offsets import tokenised
-from tagwright.runtime.bridges import bridged
+from tagwright.core.examples import Corpus, Sentence
+from tagwright.core.schemes import Chunk, chunks_of
+from tagwright.io.data import as_corpus
+from tagwright.io.offsets import tokenised
+from tagwright.tasks.spans.bridges import bridged
+from tagwright.tasks.spans.supervision import cut_between_chunks
 from tagwright.text.tokens import MAX_SENTENCE, Tokens
-from tagwright.training.supervision import cut_between_chunks
 
 CLAUSE = ["send", "three", "paper", "cups", "to", "Cape", "Town", "by", "Friday", "and"]
 

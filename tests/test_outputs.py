@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from tagwright import TagwrightError
-from tagwright.corpus.files import read_text
+from tagwright.io.files import read_text
 
 COLUMNS = "Ana\tB-PER\nleft\tO\n\n"
 COMMAND = [sys.executable, "-m", "tagwright"]

@@ -9,8 +9,8 @@ import safetensors.numpy
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 
 from tagwright import TagwrightError
-from tagwright.corpus.hub import read_piece_vectors
-from tagwright.corpus.lexicons import build_lexicon
+from tagwright.io.hub import read_piece_vectors
+from tagwright.io.lexicons import build_lexicon
 from tagwright.text.lexicon import Lexicon
 from tagwright.text.words import Words
 
@@ -81,7 +81,7 @@ def saved_table():
 def test_words_get_the_pieces_of_the_models_own_tokenizer(publish, kind):
     publish(tokenizer := TOKENIZERS[kind]())
     words, ids = made_up_words(1, 400), read_piece_vectors(NAME).vectors.values[:, 0]
-    rows, bounds = saved_table().cut(Words.of(words).plain())
+    rows, bounds = saved_table().cut(Words.of(words).normalised())
     for index, word in enumerate(words):
         ours = [tokenizer.id_to_token(int(at)) for at in ids[rows[bounds[index] : bounds[index + 1]]]]
         theirs = [piece for piece in tokenizer.encode(" " + word).tokens if piece not in ("▁", "Ġ")]
@@ -111,9 +111,9 @@ def test_a_word_has_the_mean_of_the_pieces_that_are_known(publish):
     assert Lexicon([table]).covers(words).tolist() == [True] * 3 + [False] * 5
 
 
-def test_a_letter_that_plain_spelling_takes_apart_finds_its_piece(publish):
+def test_a_letter_that_normalised_spelling_takes_apart_finds_its_piece(publish):
     publish(wordpiece("ท", "##ำ", "##า"))
-    rows, _ = saved_table().cut(Words.of(["ทำ"]).plain())
+    rows, _ = saved_table().cut(Words.of(["ทำ"]).normalised())
     assert read_piece_vectors(NAME).vectors.values[rows, 0].tolist() == [0, 1]
 
 

@@ -10,9 +10,9 @@ from conftest import run
 
 import tagwright
 from tagwright import Reading, TagwrightError
-from tagwright.corpus import files
-from tagwright.corpus.inputs import Input
-from tagwright.runtime.classifier import Classifier
+from tagwright.io import files
+from tagwright.io.inputs import Input
+from tagwright.tasks.labels.model import Classifier
 
 
 @pytest.fixture

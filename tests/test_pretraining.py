@@ -7,7 +7,7 @@ from conftest import run
 from sklearn.linear_model import LogisticRegression
 
 import tagwright
-from tagwright.corpus.vectors import read_vectors
+from tagwright.io.vectors import read_vectors
 
 TOWNS, THINGS = ([f"{kind}{number}" for number in range(60)] for kind in ("Town", "thing"))
 

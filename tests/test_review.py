@@ -2,11 +2,11 @@ import json
 
 from conftest import ORDERS, run
 
-from tagwright.corpus.data import as_corpus
-from tagwright.metrics.reliability import Reliability
+from tagwright.io.data import as_corpus
 from tagwright.review.checks import check
 from tagwright.review.mistakes import mistakes_of, suspects
 from tagwright.review.page import evaluation_page
+from tagwright.tasks.reliability import Reliability
 from tagwright.text.lexicon import Lexicon
 
 WORDS = ["Send", "two", "mugs", "to", "Cape", "Town", "by", "Friday", "<script>"]

@@ -5,7 +5,7 @@ from conftest import run
 
 import tagwright
 from tagwright import TagwrightError
-from tagwright.corpus.formats import read_corpus
+from tagwright.io.formats import read_corpus
 
 TEXT = "😀. cooks sold the mugs and pilots left."
 WORDS = ["cooks", "sold", "the", "mugs", "and", "pilots", "left", "."]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagwright.chain.schemes import Chunk, Scheme, chunks_of, recognise, tags_of
+from tagwright.core.schemes import Chunk, Scheme, chunks_of, recognise, tags_of
 
 CHUNKS = [Chunk(0, 3, "PER"), Chunk(3, 4, "PER"), Chunk(5, 6, "ARGM-LOC")]
 SPELLED = {

@@ -1,9 +1,9 @@
 import pytest
 
 from tagwright import Reading, Scores, TagwrightError
-from tagwright.chain.schemes import Scheme
-from tagwright.metrics.files import score_file
-from tagwright.metrics.report import report
+from tagwright.core.schemes import Scheme
+from tagwright.tasks.report import report
+from tagwright.tasks.spans.scoring_files import score_file
 
 
 def scored(gold, predicted, scheme=Scheme.IOB2, strict=False):

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tagwright
-from tagwright.chain.schemes import chunks_of
-from tagwright.corpus.data import as_corpus
+from tagwright.core.schemes import chunks_of
+from tagwright.io.data import as_corpus
+from tagwright.tasks.spans.segmenting import segmented
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
-from tagwright.training.segmenting import segmented
 
 SMALL = {"vectors": "none", "threads": 1}
 HAN = [chr(0x4E00 + 7 * index) for index in range(60)]

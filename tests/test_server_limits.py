@@ -118,7 +118,7 @@ def test_a_client_that_stalls_loses_its_place(tagger, monkeypatch):
 
 def answer_size_and_peak(model, query):
     async def scene(app):
-        await status_of(app, LONG)  # So that compiling and the long lane's model are not counted.
+        await status_of(app, LONG)  # So that compiling and the long queue's model are not counted.
         tracemalloc.start()
         visit = Visit(app, query)
         await visit.done

@@ -16,11 +16,11 @@ from spacy.vocab import Vocab
 
 import tagwright
 from tagwright import Reading, TagwrightError
-from tagwright.chain.schemes import Chunk, tags_of
-from tagwright.corpus.data import as_corpora, as_corpus
-from tagwright.corpus.formats import FORMATS
-from tagwright.corpus.name_lists import read_gazetteers
-from tagwright.corpus.offsets import tokenised
+from tagwright.core.schemes import Chunk, tags_of
+from tagwright.io.data import as_corpora, as_corpus
+from tagwright.io.formats import FORMATS
+from tagwright.io.name_lists import read_gazetteers
+from tagwright.io.offsets import tokenised
 
 SENTENCES = [
     (["Ana", "Ruiz", "left", "Lima", "."], [Chunk(0, 2, "PER"), Chunk(3, 4, "LOC")]),

@@ -12,9 +12,9 @@ import pytest
 from conftest import TEXT, inputs_for, run
 
 from tagwright import Reading
-from tagwright.corpus.containers.delimited import delimited_file_rows
-from tagwright.corpus.inputs import Input
-from tagwright.runtime.loading import open_model
+from tagwright.io.containers.delimited import delimited_file_rows
+from tagwright.io.inputs import Input
+from tagwright.tasks.loading import open_model
 
 
 def expected_cell(model, given):

@@ -106,7 +106,7 @@ def test_a_label_that_the_model_lacks_is_missed_and_named(tagger):
 def test_threads_that_overflow_the_cache_together_get_the_same_results(tagger, model_folder, monkeypatch):
     texts = [f"Send {n % 97} mugs from Town{n} to City{n // 3} ." * (1 + n % 40) for n in range(1500)]
     expected = list(tagger.predict_many(texts))
-    monkeypatch.setattr("tagwright.runtime.cache.capacity_for", lambda row_size: 50)
+    monkeypatch.setattr("tagwright.engine.cache.capacity_for", lambda row_size: 50)
     crowded = tagwright.load(model_folder)
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(crowded.predict, texts)) == expected
@@ -118,7 +118,7 @@ def test_an_interruption_leaves_no_half_made_word_in_the_cache(tagger, model_fol
 
     fresh = tagwright.load(model_folder)
     with monkeypatch.context() as patch:
-        patch.setattr("tagwright.runtime.cache._store", interrupt)
+        patch.setattr("tagwright.engine.cache._store", interrupt)
         with pytest.raises(KeyboardInterrupt):
             fresh.predict(TEXT)
     assert fresh.predict(TEXT) == tagger.predict(TEXT)

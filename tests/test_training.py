@@ -9,17 +9,17 @@ from matplotlib.figure import Figure
 
 import tagwright
 from tagwright import TagwrightError
-from tagwright.chain.schemes import Chunk
 from tagwright.chain.tagset import TagSet
-from tagwright.corpus.examples import Corpus, Document, Sentence
-from tagwright.metrics.files import score_file
+from tagwright.core.examples import Corpus, Document, Sentence
+from tagwright.core.schemes import Chunk
+from tagwright.fitting.presets import preset_named
+from tagwright.fitting.settings import configured
+from tagwright.tasks.spans.scoring_files import score_file
+from tagwright.tasks.spans.supervision import supervision
 from tagwright.text.tokens import MAX_SENTENCE
 from tagwright.training import run
-from tagwright.training.presets import preset_named
 from tagwright.training.run_folders import dated_run
-from tagwright.training.settings import configured
 from tagwright.training.split import hold_out
-from tagwright.training.supervision import supervision
 
 
 def test_the_same_seed_gives_the_same_model_and_leaves_the_callers_random_state(orders):

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tagwright import TagwrightError
-from tagwright.corpus.lexicons import word_table
-from tagwright.corpus.vectors import Vectors, read_vectors
+from tagwright.io.lexicons import word_table
+from tagwright.io.vectors import Vectors, read_vectors
 from tagwright.text.lexicon import Lexicon
 from tagwright.text.words import Words
 

@@ -14,14 +14,14 @@ from listings import Listings
 from variants import with_variants
 
 import tagwright
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.hub import read_piece_vectors
-from tagwright.corpus.lexicons import piece_table, word_table
-from tagwright.corpus.vectors import read_vectors
-from tagwright.nn.architecture import Dropout
+from tagwright.core.architecture import Dropout
+from tagwright.core.examples import Corpus
+from tagwright.fitting.presets import preset_named
+from tagwright.io.hub import read_piece_vectors
+from tagwright.io.lexicons import piece_table, word_table
+from tagwright.io.vectors import read_vectors
 from tagwright.text.lexicon import Lexicon
 from tagwright.training.distilling import teacher_documents
-from tagwright.training.presets import preset_named
 from tagwright.training.teachers import label_texts, load_teacher
 
 TEACHER = "hf://dslim/bert-base-NER"

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from tagwright.chain.schemes import Chunk
-from tagwright.corpus.examples import Sentence
-from tagwright.corpus.formats import read_corpus
+from tagwright.core.examples import Sentence
+from tagwright.core.schemes import Chunk
+from tagwright.io.formats import read_corpus
 
 Document = list[Sentence]
 UNKNOWN = "?"

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from corpora import Document
 
-from tagwright.chain.schemes import Chunk
-from tagwright.corpus.examples import Sentence
+from tagwright.core.examples import Sentence
+from tagwright.core.schemes import Chunk
 from tagwright.text.tokeniser import Tokeniser
 
 # A heading, and the line that is repeated below it. A SIDE is a club, or else a country throughout the listing.

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from corpora import Document
 
-from tagwright.chain.schemes import Chunk
-from tagwright.corpus.examples import Sentence
+from tagwright.core.examples import Sentence
+from tagwright.core.schemes import Chunk
 
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or the to with 's".split())  # noqa: SIM905
 _HEADLINE_LENGTH = 16

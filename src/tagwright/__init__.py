@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from tagwright.errors import TagwrightError
 
 if TYPE_CHECKING:
-    from tagwright.corpus.reading import Reading
-    from tagwright.metrics.scores import Scores
-    from tagwright.runtime.classifier import Classifier
-    from tagwright.runtime.loading import load
-    from tagwright.runtime.results import Evidence, Explanation, Frame, Prediction, Span
-    from tagwright.runtime.roles import RoleLabeller
-    from tagwright.runtime.tagger import Tagger
+    from tagwright.io.reading import Reading
+    from tagwright.tasks.labels.model import Classifier
+    from tagwright.tasks.loading import load
+    from tagwright.tasks.results import Evidence, Explanation, Frame, Prediction, Span
+    from tagwright.tasks.roles.model import RoleLabeller
+    from tagwright.tasks.scores import Scores
+    from tagwright.tasks.spans.model import Tagger
     from tagwright.training.distilling import distill
     from tagwright.training.pretraining import pretrain
     from tagwright.training.run import cross_validate, train
@@ -43,19 +43,19 @@ __all__ = [
 
 # Imported on first use, so that `tagwright --help` is quick and only training needs PyTorch.
 _HOMES = {
-    "Classifier": "runtime.classifier",
-    "Evidence": "runtime.results",
-    "Explanation": "runtime.results",
-    "Frame": "runtime.results",
-    "Prediction": "runtime.results",
-    "Reading": "corpus.reading",
-    "RoleLabeller": "runtime.roles",
-    "Scores": "metrics.scores",
-    "Span": "runtime.results",
-    "Tagger": "runtime.tagger",
+    "Classifier": "tasks.labels.model",
+    "Evidence": "tasks.results",
+    "Explanation": "tasks.results",
+    "Frame": "tasks.results",
+    "Prediction": "tasks.results",
+    "Reading": "io.reading",
+    "RoleLabeller": "tasks.roles.model",
+    "Scores": "tasks.scores",
+    "Span": "tasks.results",
+    "Tagger": "tasks.spans.model",
     "cross_validate": "training.run",
     "distill": "training.distilling",
-    "load": "runtime.loading",
+    "load": "tasks.loading",
     "pretrain": "training.pretraining",
     "train": "training.run",
 }

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tagwright.chain.schemes import Chunk
+from tagwright.core.schemes import Chunk
 
 
 class TagSet:

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from tagwright.chain.schemes import Scheme
 from tagwright.cli.options import Json, ReadingOptions
 from tagwright.cli.terminal import bracketed, show_notes
-from tagwright.corpus.reading import Reading, Task
+from tagwright.core.schemes import Scheme
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
+from tagwright.io.reading import Reading
 from tagwright.text.escaping import printable
 
 if TYPE_CHECKING:
-    from tagwright.corpus.examples import Corpus
-    from tagwright.corpus.formats.format import Format
+    from tagwright.core.examples import Corpus
+    from tagwright.io.formats.format import Format
 
 Data = Annotated[list[str], Argument(metavar="DATA...", help="Labelled data, in any known format.")]
 
@@ -38,12 +39,12 @@ def check(
     reading: ReadingOptions,
 ) -> None:
     """Show how data is read, and what is odd about it."""
-    from tagwright.corpus.data import as_corpora
-    from tagwright.corpus.files import source_named
-    from tagwright.corpus.lexicons import build_lexicon
-    from tagwright.corpus.statistics import word_counts
+    from tagwright.io.data import as_corpora
+    from tagwright.io.files import source_named
+    from tagwright.io.lexicons import build_lexicon
+    from tagwright.io.statistics import word_counts
     from tagwright.review import checks, mistakes
-    from tagwright.runtime.loading import find_model, open_model
+    from tagwright.tasks.loading import find_model, open_model
     from tagwright.text.lexicon import Lexicon
 
     saved = find_model(model)
@@ -94,10 +95,10 @@ def convert(
     reading: ReadingOptions,
 ) -> None:
     """Write labelled data in another format, or pre-annotate text for an annotation tool."""
-    from tagwright.corpus.data import as_corpus
-    from tagwright.corpus.files import source_named
-    from tagwright.corpus.formats import FORMATS, format_named
-    from tagwright.corpus.outputs import check_distinct, target_named
+    from tagwright.io.data import as_corpus
+    from tagwright.io.files import source_named
+    from tagwright.io.formats import FORMATS, format_named
+    from tagwright.io.outputs import check_distinct, target_named
 
     target, paths = format_named(to), list(map(source_named, data))
     check_distinct(target_named(output), [*paths, model])
@@ -108,7 +109,7 @@ def convert(
     if not target.write or corpus.task not in target.holds:
         able = [format.name for format in FORMATS.values() if format.write and corpus.task in format.holds]
         raise TagwrightError(f"{corpus.task.data} cannot be written as {to}; choose from {', '.join(sorted(able))}")
-    if to_scheme and corpus.task is not Task.TAG:
+    if to_scheme and corpus.task is not TaskName.TAG:
         raise TagwrightError(f"--to-scheme has no effect on {corpus.task.data}; leave it out")
     if to_scheme and corpus.plain != (to_scheme is Scheme.PLAIN):
         raise TagwrightError(
@@ -128,10 +129,10 @@ def convert(
 
 
 def _pre_annotated(model: str, paths: list[str], reading: Reading) -> "Corpus":
-    from tagwright.corpus.inputs import Input
-    from tagwright.corpus.unlabelled import texts_in
+    from tagwright.io.inputs import Input
+    from tagwright.io.unlabelled import texts_in
     from tagwright.review.suggestions import pre_annotated
-    from tagwright.runtime.loading import load
+    from tagwright.tasks.loading import load
 
     opened = load(model)
     if reading.task not in (None, opened.task):
@@ -146,7 +147,7 @@ def _pre_annotated(model: str, paths: list[str], reading: Reading) -> "Corpus":
 
 def _show(target: "Format", corpus: "Corpus") -> None:
     """On a terminal, with control characters spelled out."""
-    from tagwright.corpus.files import read_lines
+    from tagwright.io.files import read_lines
 
     if target.suffixes or not target.write:
         raise TagwrightError(f"{target.name} cannot be shown on a terminal; pass --output")

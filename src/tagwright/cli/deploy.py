@@ -40,6 +40,6 @@ def push(
 ) -> None:
     """Upload a model to the Hugging Face Hub, with a card that describes it."""
     from tagwright.integrations import hub
-    from tagwright.runtime.loading import load
+    from tagwright.tasks.loading import load
 
     print(hub.push(load(model), repository, private=not public))

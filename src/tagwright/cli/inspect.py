@@ -16,14 +16,15 @@ from tagwright.cli.options import (
     Threads,
 )
 from tagwright.cli.terminal import show_notes
-from tagwright.corpus.reading import Reading, Task
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
+from tagwright.io.reading import Reading
 from tagwright.text.escaping import printable, printable_lines
 
 if TYPE_CHECKING:
-    from tagwright.corpus.examples import Corpus
-    from tagwright.metrics.scores import Scores
-    from tagwright.runtime.model import Model
+    from tagwright.core.examples import Corpus
+    from tagwright.tasks.model import Model
+    from tagwright.tasks.scores import Scores
 
 
 def evaluate(
@@ -42,18 +43,18 @@ def evaluate(
     reading: ReadingOptions,
 ) -> None:
     """Score a model on labelled data."""
-    from tagwright.corpus.files import source_named
-    from tagwright.corpus.outputs import check_distinct, target_named, write_text
+    from tagwright.io.files import source_named
+    from tagwright.io.outputs import check_distinct, target_named, write_text
     from tagwright.review.mistakes import mistakes_of
     from tagwright.review.page import evaluation_page
-    from tagwright.runtime.loading import BUILT_IN, load
+    from tagwright.tasks.loading import BUILT_IN, load
 
     if as_json and html == "-":
         raise TagwrightError("--json and --html - both want standard output; give --html a file")
     paths = list(map(source_named, gold))
     check_distinct(target_named(html) if html else None, [*paths, loading["rules"], model, BUILT_IN])
     opened = load(model, threads=threads, **loading)
-    if threads > 1 and opened.task is Task.SRL:
+    if threads > 1 and opened.task is TaskName.SRL:
         raise TagwrightError("--threads has no effect on scoring semantic roles; leave it out")
     if documents is not None and not _reads_documents(opened):
         option = "--documents" if documents else "--sentences"
@@ -74,11 +75,11 @@ def evaluate(
 
 
 def _reads_documents(model: "Model[Any]") -> bool:
-    return model.task is Task.TAG and bool(model.saved.config["architecture"]["reads_documents"])
+    return model.task is TaskName.TAG and bool(model.saved.config["architecture"]["reads_documents"])
 
 
 def _sentences_alone(corpus: "Corpus", model: "Model[Any]") -> "Corpus":
-    from tagwright.corpus.offsets import tokenised
+    from tagwright.io.offsets import tokenised
 
     corpus = tokenised(corpus, model.conventions)
     if all(len(document.sentences) < 2 for document in corpus.documents):
@@ -115,8 +116,8 @@ def score(
     scheme: TagScheme = None,
 ) -> None:
     """Score a file of predictions, as conlleval does."""
-    from tagwright.corpus.files import source_named
-    from tagwright.metrics.files import score_file
+    from tagwright.io.files import source_named
+    from tagwright.tasks.spans.scoring_files import score_file
 
     _show(
         score_file(source_named(file), Reading(encoding, tag_column=tag_column, scheme=scheme), strict=strict), as_json
@@ -125,7 +126,7 @@ def score(
 
 def info(model: ModelArgument, as_json: Json = False) -> None:
     """Describe a model: its labels, its architecture and the parameters of each layer."""
-    from tagwright.runtime.loading import load
+    from tagwright.tasks.loading import load
 
     facts = load(model).info
     if as_json:
@@ -149,6 +150,6 @@ def _in_words(value: Any) -> str:
 
 
 def _show(scores: "Scores", as_json: bool) -> None:
-    from tagwright.metrics.report import report
+    from tagwright.tasks.report import report
 
     print(json.dumps(scores.to_dict(), indent=2) if as_json else printable_lines(report(scores)))

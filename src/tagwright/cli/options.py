@@ -10,9 +10,10 @@ from typing import Annotated, Any, get_args
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from tagwright.chain.schemes import Scheme
-from tagwright.corpus.reading import Offsets, Reading, Task
+from tagwright.core.schemes import Scheme
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
+from tagwright.io.reading import Offsets, Reading
 
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not UTF-8.", metavar="NAME")]
 TokenColumn = Annotated[int | None, Option(help="The column with the words, from 1.", metavar="N")]
@@ -67,7 +68,7 @@ def ungrouped(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _reading(
-    task: Annotated[Task | None, Option(help="What the data is for, if that is not recognised.")] = None,
+    task: Annotated[TaskName | None, Option(help="What the data is for, if that is not recognised.")] = None,
     format: Annotated[str | None, Option(help="The data's format, if that is not recognised.", metavar="NAME")] = None,
     encoding: Encoding = None,
     token_column: TokenColumn = None,

@@ -11,13 +11,14 @@ from typer import Argument, Option
 
 from tagwright.cli.options import Encoding, Explain, Header, LoadingOptions, ModelOption, Threads, TokenColumn
 from tagwright.cli.terminal import announce_compiling, show_notes, showing_progress
-from tagwright.corpus.reading import Reading, Task
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
+from tagwright.io.reading import Reading
 from tagwright.text.escaping import printable_lines
 
 if TYPE_CHECKING:
-    from tagwright.corpus.inputs import Input
-    from tagwright.corpus.unlabelled import Part, Records
+    from tagwright.io.inputs import Input
+    from tagwright.io.unlabelled import Part, Records
 
 Form = StrEnum("Form", "text conll csv tsv jsonl parquet")
 Output = StrEnum("Output", "jsonl terminal html conll conllu csv tsv parquet")
@@ -54,12 +55,12 @@ def predict(
     loading: LoadingOptions,
 ) -> None:
     """Tag or classify text."""
-    from tagwright.cli import streams
-    from tagwright.cli.writers import WRITERS, Predictor
-    from tagwright.corpus.files import check_exists, check_unpacked, source_named, suffix_of
-    from tagwright.corpus.inputs import Input
-    from tagwright.corpus.outputs import check_distinct, target_named, writing
-    from tagwright.runtime.loading import load
+    from tagwright.io.files import check_exists, check_unpacked, source_named, suffix_of
+    from tagwright.io.inputs import Input
+    from tagwright.io.outputs import check_distinct, target_named, writing
+    from tagwright.predicting import streams
+    from tagwright.predicting.writers import WRITERS, Predictor
+    from tagwright.tasks.loading import load
 
     reading = Reading(encoding, token_column, text_columns=column or (), header=header)
     if text and (files or holding or keep_going or replace(reading, encoding=None) != Reading()):
@@ -115,7 +116,7 @@ def _form_named(suffix: str) -> str | None:
 
 def _parts(sources: "list[Input]", is_text: bool, takes_lone_words: bool) -> "Iterator[Part]":
     """Each is opened in its turn. An option that the first has no use for is refused before anything is written."""
-    from tagwright.corpus.unlabelled import parts_in
+    from tagwright.io.unlabelled import parts_in
 
     for source in sources:
         for part in parts_in(source, is_text=is_text, takes_lone_words=takes_lone_words):
@@ -128,7 +129,7 @@ def _parts(sources: "list[Input]", is_text: bool, takes_lone_words: bool) -> "It
 
 
 def _one_table(parts: "Iterator[Part]", form: str) -> "Records":
-    from tagwright.corpus.unlabelled import Records
+    from tagwright.io.unlabelled import Records
 
     table = next(parts, None)
     if not isinstance(table, Records) or next(parts, None):
@@ -142,7 +143,7 @@ def _one_table(parts: "Iterator[Part]", form: str) -> "Records":
     return table
 
 
-def _inputs(texts: list[str], task: Task) -> list[Any]:
-    if task is Task.PAIR and len(texts) % 2:
+def _inputs(texts: list[str], task: TaskName) -> list[Any]:
+    if task is TaskName.PAIR and len(texts) % 2:
         raise TagwrightError("this model classifies pairs; give --text twice")
-    return list(zip(texts[::2], texts[1::2], strict=True)) if task is Task.PAIR else texts
+    return list(zip(texts[::2], texts[1::2], strict=True)) if task is TaskName.PAIR else texts

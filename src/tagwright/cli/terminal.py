@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from tagwright.text.escaping import printable, printable_lines
 
 if TYPE_CHECKING:
-    from tagwright.corpus.notes import Notes
-    from tagwright.runtime.markup import Line, Piece
+    from tagwright.core.markup import Line, Piece
+    from tagwright.core.notes import Notes
 
 _COLOURS = (36, 33, 35, 32, 34, 31)
 
 
 def coloured(lines: Iterable["Line"]) -> str:
     """A span looks like [words LABEL score]. Evidence is green for a label and red against it, and bold if strong."""
-    from tagwright.runtime.markup import AGAINST, FOR
+    from tagwright.core.markup import AGAINST, FOR
 
     def styled(piece: "Piece") -> str:
         text = printable_lines(piece.text)

@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tagwright.corpus.hub import HUB_PREFIX, reaching_hub
-from tagwright.corpus.reading import Task
-from tagwright.runtime.folder import FILES
-from tagwright.runtime.model import Model
+from tagwright.core.task_name import TaskName
+from tagwright.io.hub import HUB_PREFIX, reaching_hub
+from tagwright.io.model_folder import FILES
+from tagwright.tasks.model import Model
 
 
 def push(model: Model[Any], repository: str, *, private: bool = True) -> str:
@@ -33,7 +33,7 @@ def card(model: Model[Any], repository: str) -> str:
         "{\n" + ",\n".join(f"  {json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in facts.items()) + "\n}"
     )
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", described)), default=0))  # Labels are users' text.
-    example = '"A first text.", "A second text."' if model.task is Task.PAIR else '"Some text."'
+    example = '"A first text.", "A second text."' if model.task is TaskName.PAIR else '"Some text."'
     return f"""---
 library_name: tagwright
 pipeline_tag: {"text" if model.task.labels_texts else "token"}-classification

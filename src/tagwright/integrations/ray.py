@@ -3,7 +3,7 @@
 from typing import Any
 
 from tagwright.errors import require_extra
-from tagwright.runtime.model import Model
+from tagwright.tasks.model import Model
 
 
 class Predictor:
@@ -13,7 +13,7 @@ class Predictor:
         self._model, self._columns = model, list(columns or ["text"])
 
     def __call__(self, batch: Any) -> Any:
-        from tagwright.runtime.arrow import with_results
+        from tagwright.tasks.arrow import with_results
 
         return with_results(self._model, batch, self._columns)
 

@@ -34,7 +34,7 @@ class Component:
 
         It must not be named `model`: spaCy looks for that on every component, which would open it early.
         """
-        from tagwright.runtime.loading import load
+        from tagwright.tasks.loading import load
 
         model = load(self._source, min_score=self._min_score)
         if model.task not in ("tag", "classify"):
@@ -65,12 +65,12 @@ class Component:
         return scores
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        from tagwright.runtime.folder import files_of
+        from tagwright.io.model_folder import files_of
 
         return bytes(srsly.msgpack_dumps(files_of(self._model.saved)))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        from tagwright.runtime.folder import FILES, MANIFEST
+        from tagwright.io.model_folder import FILES, MANIFEST
 
         files = srsly.msgpack_loads(data)
         with TemporaryDirectory() as folder:  # So that they are checked as any model's folder is.

@@ -5,9 +5,9 @@ import uuid
 from collections.abc import Callable
 from typing import Any
 
-from tagwright.corpus.reading import Task
+from tagwright.core.task_name import TaskName
 from tagwright.errors import require_extra
-from tagwright.runtime.model import Model
+from tagwright.tasks.model import Model
 
 _MOST_RESIDENT = 4
 _resident: dict[str, Model[Any]] = {}  # In each of Spark's Python workers, which outlive their tasks.
@@ -22,7 +22,7 @@ def udf(model: Model[Any]) -> Callable[..., Any]:
     from pyspark.sql.functions import arrow_udf
     from pyspark.sql.pandas.types import from_arrow_type
 
-    from tagwright.runtime.arrow import result_type
+    from tagwright.tasks.arrow import result_type
 
     # Bytes, because Spark unpickles the function anew for every task, and a model would lose its warm cache.
     name, packed = uuid.uuid4().hex, pickle.dumps(model)
@@ -33,7 +33,7 @@ def udf(model: Model[Any]) -> Callable[..., Any]:
     def of_two(texts: Any, partners: Any) -> Any:
         return _opened(name, packed).predict_arrow(texts, partners)
 
-    function = of_two if model.task is Task.PAIR else of_one
+    function = of_two if model.task is TaskName.PAIR else of_one
     function.__name__, function.__annotations__ = "tagwright", {}
     return arrow_udf(function, from_arrow_type(result_type(model)))  # type: ignore[no-any-return]
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tagwright.nn.architecture import Architecture, Dropout
+from tagwright.core.architecture import Architecture, Dropout
 from tagwright.nn.document import DocumentLayer
 from tagwright.nn.encoders import ENCODERS
 from tagwright.nn.noise import PooledDropout

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tagwright.nn.architecture import Architecture, Dropout
+from tagwright.core.architecture import Architecture, Dropout
 from tagwright.nn.cells import CELLS, Cell
 from tagwright.nn.groups import reduce_groups
 from tagwright.nn.noise import PooledDropout

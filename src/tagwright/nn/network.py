@@ -13,10 +13,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tagwright.chain.tagset import TagSet
-from tagwright.nn.architecture import Architecture, Dropout
+from tagwright.core.architecture import Architecture, Dropout
+from tagwright.nn.classifier_head import ClassifierHead, pooled
 from tagwright.nn.context import ContextPart, Reader, Scorer
 from tagwright.nn.heads import HEADS, label_loss
-from tagwright.nn.verdict import VerdictPart, pooled
 from tagwright.nn.words import WordEncoder
 from tagwright.text.words import bounds_of
 
@@ -91,7 +91,7 @@ class TextNetwork(Network):
         self.context = ContextPart([reader])
         self._pooling, self._multiple = architecture.pooling, multiple
         width = reader.encoder.width * len(self._pooling)
-        self.verdict = VerdictPart(architecture, width, sizes["labels"], pairs, dropout)
+        self.verdict = ClassifierHead(architecture, width, sizes["labels"], pairs, dropout)
 
     def forward(self, words: dict[str, Tensor], windows: Tensor, positions: dict[str, Tensor]) -> Tensor:
         values = pooled(super().forward(words, windows, positions), positions["texts"], self._pooling)

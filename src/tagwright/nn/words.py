@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tagwright.nn.architecture import Architecture, Dropout
+from tagwright.core.architecture import Architecture, Dropout
 from tagwright.nn.cells import Lstm
 from tagwright.nn.noise import PooledDropout
 from tagwright.text.features import CASING, CHARACTER_COUNT, FEATURE_COUNT, PREFIXES, SHAPE, WORD

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tagwright.chain.schemes import OUTSIDE
-from tagwright.corpus.examples import Corpus, Document, Sentence
-from tagwright.corpus.limits import check_trainable
-from tagwright.corpus.offsets import lost_marks, tokenised
-from tagwright.corpus.reading import Task
-from tagwright.corpus.statistics import word_counts
+from tagwright.core.examples import Corpus, Document, Sentence
+from tagwright.core.schemes import OUTSIDE
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
+from tagwright.io.limits import check_trainable
+from tagwright.io.offsets import lost_marks, tokenised
+from tagwright.io.statistics import word_counts
 from tagwright.text.conventions import Conventions
 from tagwright.text.layout import NO_PREDICATE
 from tagwright.text.lexicon import Lexicon
@@ -49,7 +49,7 @@ def check(corpus: Corpus, dev: Corpus | None, lexicon: Lexicon, conventions: Con
     if corpus.task.labels_texts:
         problems["texts that are labelled in different ways"] = _disagreements(_labelled_texts(corpus))
         problems["empty texts"] = [d.place for d in corpus.documents if not all(map(str.strip, d.texts))]
-    elif corpus.task is Task.TAG and not corpus.plain:
+    elif corpus.task is TaskName.TAG and not corpus.plain:
         problems["phrases that are labelled in different ways"] = _disagreements(_labelled_phrases(corpus))
     if dev:
         problems["labels that only the dev data has"] = _first_places(dev, set(dev.labels) - counts.keys())
@@ -126,7 +126,7 @@ def _disagreements(labelled: Iterator[tuple[str, str, str]]) -> list[str]:
 
 def _coverage(corpus: Corpus, lexicon: Lexicon) -> dict[str, Any]:
     counts = word_counts(corpus)
-    is_covered = lexicon.covers(Words.of(list(counts)).plain()).tolist()
+    is_covered = lexicon.covers(Words.of(list(counts)).normalised()).tolist()
     missing = Counter({word: count for (word, count), has in zip(counts.items(), is_covered, strict=True) if not has})
     return {
         "words": 1 - missing.total() / max(1, counts.total()),

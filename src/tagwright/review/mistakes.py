@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwright.chain.schemes import OUTSIDE, Chunk, Scheme
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.offsets import tokenised
+from tagwright.core.examples import Corpus
+from tagwright.core.markup import Line, Piece
+from tagwright.core.schemes import OUTSIDE, Chunk, Scheme
 from tagwright.errors import TagwrightError
-from tagwright.metrics.comparison import Comparison
-from tagwright.runtime.classifier import Classifier
-from tagwright.runtime.markup import Line, Piece
-from tagwright.runtime.model import Model
-from tagwright.runtime.tagger import Tagger
+from tagwright.io.offsets import tokenised
+from tagwright.tasks.labels.model import Classifier
+from tagwright.tasks.model import Model
+from tagwright.tasks.spans.comparison import Comparison
+from tagwright.tasks.spans.model import Tagger
 from tagwright.text.layout import NO_PREDICATE
 
 MISSED, SPURIOUS, BOUNDARY, TYPE = KINDS = "missed", "spurious", "boundary", "type"

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from tagwright.metrics.reliability import Reliability
-from tagwright.metrics.report import commonest_mistakes, conclusions, label_rows
-from tagwright.metrics.scores import Scores
+from tagwright.core.markup import as_html, page_opening
 from tagwright.review.mistakes import KINDS, Mistake
-from tagwright.runtime.markup import as_html, page_opening
+from tagwright.tasks.reliability import Reliability
+from tagwright.tasks.report import commonest_mistakes, conclusions, label_rows
+from tagwright.tasks.scores import Scores
 
 _MOST_SHOWN = 200  # Of each kind.
 _WIDEST_MATRIX = 30

@@ -8,9 +8,9 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.json import encode
 
-from tagwright.corpus.mending import ASTRAL
-from tagwright.runtime.results import Explanation, Frame, Prediction, Predictions, Span
+from tagwright.io.mending import ASTRAL
 from tagwright.server.schema import Entity, Label, Parameters, Query
+from tagwright.tasks.results import Explanation, Frame, Prediction, Predictions, Span
 
 Pieces = Iterator[bytes]
 

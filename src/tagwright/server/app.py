@@ -14,11 +14,11 @@ from fastapi import FastAPI, Request, Response
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.routing import Route
 
-from tagwright.runtime.model import Model
 from tagwright.server.endpoint import Endpoint, authorise, warm_up
 from tagwright.server.hosts import HostGuard
 from tagwright.server.schema import Entity, Label, Query
 from tagwright.server.settings import Settings
+from tagwright.tasks.model import Model
 
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _PAGE = Path(__file__).parent / "page"

@@ -11,15 +11,15 @@ from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from tagwright.corpus.reading import Task
-from tagwright.runtime.model import Model
+from tagwright.core.task_name import TaskName
 from tagwright.server.answers import Pieces, label_answer, span_answer
-from tagwright.server.lanes import LongLane, ShortLane
 from tagwright.server.queries import read_query
+from tagwright.server.queues import LongQueue, ShortQueue
 from tagwright.server.results import results_for
 from tagwright.server.schema import Query
 from tagwright.server.settings import Settings
 from tagwright.server.transfer import SHORT_BODY, Bodies, Reply, while_connected
+from tagwright.tasks.model import Model
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10)
 _CLIENT_LEFT = 499  # As nginx counts it. It is never sent.
@@ -38,7 +38,7 @@ class Endpoint:
     def __init__(self, model: Model[Any], settings: Settings, registry: prometheus.CollectorRegistry) -> None:
         self._model, self._settings = model, settings
         self._bodies = Bodies(settings.max_body)
-        self._short, self._long = ShortLane(model), LongLane(model, settings.max_queue)
+        self._short, self._long = ShortQueue(model), LongQueue(model, settings.max_queue)
         requests = prometheus.Counter("tagwright_requests", "Requests to /predict.", ["status"], registry=registry)
         self._requests_with = cache(requests.labels)
         self._inputs = prometheus.Counter("tagwright_inputs", "Texts or pairs that were answered.", registry=registry)
@@ -78,7 +78,7 @@ class Endpoint:
         await while_connected(request, self._long.answer(len(body), pieces, reply.send))
 
     def _long_pieces(self, body: bytearray, is_for_hub_client: bool) -> Pieces:
-        """Runs on the long lane's thread. A request waits there as bytes, which may be a quarter of its texts' size."""
+        """Runs on the long queue's thread. A request waits there as bytes, which may be a quarter of its texts' size."""
         query = read_query(body, self._model, self._settings.max_text)
         body.clear()
         yield from self._pieces(query, is_for_hub_client, results_for(self._long.model, query))
@@ -94,4 +94,4 @@ class Endpoint:
 def warm_up(model: Model[Any]) -> None:
     """Compile the kernels before anyone waits for them."""
     text = "Kernels compile before anyone waits, \u00e0 la carte."
-    model.predict_batch([(text, text) if model.task is Task.PAIR else text])
+    model.predict_batch([(text, text) if model.task is TaskName.PAIR else text])

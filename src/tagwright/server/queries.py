@@ -5,11 +5,11 @@ from typing import Any
 import msgspec
 from fastapi import HTTPException
 
-from tagwright.chain.schemes import OUTSIDE
-from tagwright.corpus.reading import Task
-from tagwright.runtime.classifier import Classifier
-from tagwright.runtime.model import Model
+from tagwright.core.schemes import OUTSIDE
+from tagwright.core.task_name import TaskName
 from tagwright.server.schema import MOST_INPUTS, Parameters, Query, length_of
+from tagwright.tasks.labels.model import Classifier
+from tagwright.tasks.model import Model
 
 # It builds only what `Query` names and stops at the first fault, so that odd JSON costs no more memory than texts do.
 _DECODER = msgspec.json.Decoder(Query)
@@ -24,7 +24,7 @@ _EXPECTED = f'send {{"inputs": ...}} with a text, or a list of up to {MOST_INPUT
 
 def read_query(body: bytearray, model: Model[Any], max_text: int | None) -> Query:
     query = _decoded(body)
-    inputs, takes_pairs = query.model_inputs, model.task is Task.PAIR
+    inputs, takes_pairs = query.model_inputs, model.task is TaskName.PAIR
     if any(isinstance(given, str) == takes_pairs for given in inputs):
         wanted = 'pairs, each like {"text": ..., "text_pair": ...}' if takes_pairs else "texts, not pairs"
         raise HTTPException(422, f"this model takes {wanted}")

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from tagwright.runtime.classifier import Classifier
-from tagwright.runtime.engine import BLOCK_WORDS
-from tagwright.runtime.model import BATCH_CHARACTERS, Model
-from tagwright.runtime.results import Frame, Span
-from tagwright.runtime.roles import RoleLabeller
-from tagwright.runtime.spans import Located
-from tagwright.runtime.tagger import Tagger
+from tagwright.engine.engine import BLOCK_WORDS
 from tagwright.server.schema import Query
+from tagwright.tasks.labels.model import Classifier
+from tagwright.tasks.model import BATCH_CHARACTERS, Model
+from tagwright.tasks.results import Frame, Span
+from tagwright.tasks.roles.model import RoleLabeller
+from tagwright.tasks.spans.locating import Located
+from tagwright.tasks.spans.model import Tagger
 from tagwright.text.layout import group_runs, sections_of
 from tagwright.text.tokens import Tokens
 

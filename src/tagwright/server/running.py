@@ -21,12 +21,12 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from tagwright.errors import TagwrightError
-from tagwright.runtime.loading import load
-from tagwright.runtime.model import Model
 from tagwright.server.app import METRICS_FOLDER, create_app
 from tagwright.server.endpoint import warm_up
 from tagwright.server.hosts import checked_names, is_loopback
 from tagwright.server.settings import Settings
+from tagwright.tasks.loading import load
+from tagwright.tasks.model import Model
 
 _OPTIONS: dict[str, Any] = {
     "access_log": False,  # It would hold URLs, into which users' text may stray.

@@ -9,7 +9,7 @@ from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 from starlette.types import Message, Send
 
-from tagwright.server.lanes import busy
+from tagwright.server.queues import busy
 
 SHORT_BODY = 16_000  # Bytes. Such a body is always let in, so that large ones cannot shut short requests out.
 _LARGEST_BODIES_HELD = 4

@@ -11,7 +11,7 @@ import numpy as np
 
 from tagwright.text import rules
 from tagwright.text.segmenter import Segmenter
-from tagwright.text.words import plain_spelling
+from tagwright.text.words import normalised_spelling
 
 _ENGLISH = """
     Mr Mrs Ms Messrs Dr Prof Rev Fr Hon Sr Jr St Mt Ft Gen Col Lt Maj Capt Cmdr Sgt Cpl Adm Gov Sen Rep Pres
@@ -72,7 +72,7 @@ class Conventions:
         for sentence in sentences:
             words.update(sentence)
             before_stop.update(word for word, following in pairwise(sentence) if following == ".")
-        spellings = [(plain_spelling(word), count) for word, count in words.items()]
+        spellings = [(normalised_spelling(word), count) for word, count in words.items()]
 
         def count(pattern: str) -> int:
             matches = re.compile(pattern, re.IGNORECASE).fullmatch

@@ -26,7 +26,7 @@ def position_in(word: int, start: int, end: int) -> int:
 def phrase_keys(phrases: Sequence[str], tokeniser: Tokeniser, *, folded: bool) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys of the phrases' beginnings, and which of them is each whole phrase (or `MISSING`)."""
     tokens, _ = tokeniser(phrases)
-    words, bounds = tokens.words.plain(), tokens.texts
+    words, bounds = tokens.words.normalised(), tokens.texts
     if tokeniser.segmenter:
         words, word_bounds = _characters_of(words)
         bounds = word_bounds[bounds]
@@ -63,7 +63,7 @@ class Phrases:
         """[matches, 3]: the start, end and value of every match of whole words, by start and then by end."""
         if not self._by_character:
             return _find(word_keys, sentences, self.index.table, self.index.keys, self.values)
-        characters, bounds = _characters_of(words.plain())
+        characters, bounds = _characters_of(words.normalised())
         keys = characters.folded_keys() if self._ignores_case else characters.keys()
         matches = _find(keys, bounds[sentences], self.index.table, self.index.keys, self.values)
         matches = matches[np.isin(matches[:, :2], bounds).all(axis=1)]
@@ -89,7 +89,7 @@ class Gazetteer(Phrases):
         np.bitwise_or.at(values, entries[entries != MISSING], bits[entries != MISSING])
         return cls(keys, values, by_character=bool(tokeniser.segmenter))
 
-    def marks(self, words: Words, folded_keys: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+    def flags(self, words: Words, folded_keys: np.ndarray, sentences: np.ndarray) -> np.ndarray:
         """[words, width]: for each list, where each word stands in the names that cover it."""
         return _marks(self.find(words, folded_keys, sentences), len(folded_keys), self.width)
 

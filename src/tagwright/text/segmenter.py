@@ -70,7 +70,7 @@ def gap_features(tokens: Tokens, known: KeyIndex) -> np.ndarray:
 
 def _clues(tokens: Tokens, known: KeyIndex) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each token's key and script, and how known words meet each gap."""
-    keys, firsts = tokens.words.plain_folded_keys(), tokens.words.chars[tokens.words.starts]
+    keys, firsts = tokens.words.normalised_folded_keys(), tokens.words.chars[tokens.words.starts]
     scripts = KINDS[firsts].astype(np.uint64)
     for start, end in (_HIRAGANA, _KATAKANA):
         scripts[(start <= firsts) & (firsts < end)] = start

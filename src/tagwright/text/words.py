@@ -23,7 +23,7 @@ _TREEBANK |= {"-LCB-": "{", "-RCB-": "}"}
 _LONGEST_RESPELLED = 200
 
 
-def plain_spelling(word: str) -> str:
+def normalised_spelling(word: str) -> str:
     """One spelling for what differs only in typography, so that a typeset text matches an ASCII corpus."""
     if word.isascii():
         return _TREEBANK.get(word, word)
@@ -64,20 +64,20 @@ class Words(NamedTuple):
         """The keys of the words in lower case."""
         return _folded_keys(*self, FOLDED)
 
-    def plain_folded_keys(self) -> np.ndarray:
+    def normalised_folded_keys(self) -> np.ndarray:
         """As `plain().folded_keys()`, without copying the words that are plain already."""
         keys, unusual = self.folded_keys(), _unusual(*self)
         if len(unusual):
             _, firsts, inverse = np.unique(self.take(unusual).keys(), return_index=True, return_inverse=True)
-            keys[unusual] = self.take(unusual[firsts]).plain().folded_keys()[inverse]
+            keys[unusual] = self.take(unusual[firsts]).normalised().folded_keys()[inverse]
         return keys
 
-    def plain(self) -> "Words":
-        """The same words in `plain_spelling`. Only those that it might change become Python strings."""
+    def normalised(self) -> "Words":
+        """The same words in `normalised_spelling`. Only those that it might change become Python strings."""
         if not len(unusual := _unusual(*self)):
             return self
         chars, bounds = _gather(*self)
-        respelled = Words.of([plain_spelling(word) for word in self.take(unusual).strings()])
+        respelled = Words.of([normalised_spelling(word) for word in self.take(unusual).strings()])
         starts, ends = bounds[:-1].copy(), bounds[1:].copy()
         starts[unusual], ends[unusual] = respelled.starts + len(chars), respelled.ends + len(chars)
         chars = np.concatenate([chars, respelled.chars])

@@ -1,4 +1,4 @@
-"""Presets, the training loop, export and distilling. Needs the `train` extra."""
+"""Runs, from files to a saved model and its reports: training, distilling and pretraining. Needs the `train` extra."""
 
 from tagwright.errors import require_extra
 

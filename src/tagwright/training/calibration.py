@@ -8,14 +8,14 @@ import numpy as np
 import torch
 
 from tagwright.chain.decode import Decoder, Found
-from tagwright.chain.schemes import Chunk
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.reading import Task
+from tagwright.core.examples import Corpus
+from tagwright.core.schemes import Chunk
+from tagwright.core.task_name import TaskName
+from tagwright.io.model_folder import SavedModel
 from tagwright.nn.heads import label_loss
-from tagwright.runtime.classifier import Classifier, curve_terms
-from tagwright.runtime.folder import SavedModel
-from tagwright.runtime.roles import RoleLabeller
-from tagwright.runtime.tagger import Tagger
+from tagwright.tasks.labels.model import Classifier, curve_terms
+from tagwright.tasks.roles.model import RoleLabeller
+from tagwright.tasks.spans.model import Tagger
 from tagwright.text.layout import NO_PREDICATE
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
@@ -33,7 +33,7 @@ _WEIGHT_PRIOR, _BIAS_PRIOR, _CURVE_PRIOR = 1.0, 2.0, 2.0
 
 def calibrated_tagger(model: SavedModel, dev: Corpus) -> SavedModel:
     """With the temperature under which span scores best predict which spans are right. No tag changes."""
-    is_right, probabilities = _argument_scores(model, dev) if dev.task is Task.SRL else _span_scores(model, dev)
+    is_right, probabilities = _argument_scores(model, dev) if dev.task is TaskName.SRL else _span_scores(model, dev)
     if (~is_right).sum() < _LEAST_MISTAKES:
         return model
     surprise = -np.log(np.where(is_right, probabilities, 1 - probabilities).clip(1e-4)).sum(1)

@@ -3,17 +3,17 @@
 import logging
 from dataclasses import asdict, replace
 
-from tagwright.chain.schemes import Chunk
-from tagwright.corpus.examples import Corpus, Sentence
-from tagwright.corpus.reading import Task
+from tagwright.core.examples import Corpus, Sentence
+from tagwright.core.schemes import Chunk
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.runtime.folder import SavedModel
-from tagwright.runtime.results import Span
-from tagwright.runtime.tagger import Tagger
+from tagwright.fitting.presets import PRESETS, Preset
+from tagwright.fitting.settings import configured
+from tagwright.fitting.warm_start import Parent
+from tagwright.io.model_folder import SavedModel
+from tagwright.tasks.results import Span
+from tagwright.tasks.spans.model import Tagger
 from tagwright.text.words import bounds_of
-from tagwright.training.inheritance import Parent
-from tagwright.training.presets import PRESETS, Preset
-from tagwright.training.settings import configured
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ _MOST_MEMBERS = 8
 def continuing(saved: SavedModel, corpus: Corpus) -> tuple[Parent, Preset]:
     config = saved.config
     old, new = set(config["labels"]), set(corpus.labels)
-    marks_spans = corpus.task is Task.TAG and not corpus.plain
+    marks_spans = corpus.task is TaskName.TAG and not corpus.plain
     if config.get("plain", corpus.plain) != corpus.plain:
         raise TagwrightError("only one of the model and the data marks spans; check --tag-column")
     if not saved.graphs or ("linear" in config["architecture"]["encoders"] and new - old):

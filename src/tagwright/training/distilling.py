@@ -8,16 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tagwright.chain.schemes import Scheme
-from tagwright.corpus.data import Data, as_corpora, as_corpus, paths_of
-from tagwright.corpus.examples import Corpus, Mark, Sentence
-from tagwright.corpus.files import Source, read_lines
-from tagwright.corpus.offsets import sentences_of, tokenised
-from tagwright.corpus.outputs import check_distinct
-from tagwright.corpus.reading import Reading, Task
+from tagwright.core.examples import Corpus, Mark, Sentence
+from tagwright.core.schemes import Scheme
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.runtime.results import Span
-from tagwright.runtime.tagger import Tagger
+from tagwright.io.data import Data, as_corpora, as_corpus, paths_of
+from tagwright.io.files import Source, read_lines
+from tagwright.io.offsets import sentences_of, tokenised
+from tagwright.io.outputs import check_distinct
+from tagwright.io.reading import Reading
+from tagwright.tasks.results import Span
+from tagwright.tasks.spans.model import Tagger
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.training.continuing import LEAST_SCORE, left_open
@@ -65,7 +66,7 @@ def distill(
     folders.check_inputs([*sources, *teachers, path], training)
     check_distinct(path, [*sources, *teachers, *files_named_by(training)])
     if not training.parent:
-        training.checked_preset(Task.TAG)
+        training.checked_preset(TaskName.TAG)
     gold_corpus, dev_corpus = _labelled(gold, dev, reading)
     # Each once, or a held-out line could be in the training data too.
     lines = list(dict.fromkeys(line for text in texts for line in read_lines(text, reading.encoding) if line.strip()))
@@ -104,11 +105,11 @@ def distill(
 
 def _labelled(gold: Data | None, dev: Data | None, reading: Reading) -> tuple[Corpus | None, Corpus | None]:
     if gold is not None:
-        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, Task.TAG)
+        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, TaskName.TAG)
         return tokenised(gold_corpus), dev_corpus and tokenised(dev_corpus)
     if dev is None and (option := reading.unused([])):
         raise TagwrightError(f"{option} has no effect without --gold or --dev; leave it out")
-    return None, None if dev is None else tokenised(as_corpus(dev, reading, Task.TAG))
+    return None, None if dev is None else tokenised(as_corpus(dev, reading, TaskName.TAG))
 
 
 def teacher_documents(texts: Iterable[str], spans: Iterable[list[Span]], tokeniser: Tokeniser) -> list[list[Sentence]]:

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 import transformers
 
-from tagwright.chain.schemes import OUTSIDE, Scheme, chunks_of, recognise, split_tag
-from tagwright.corpus.hub import HUB_PREFIX
+from tagwright.core.schemes import OUTSIDE, Scheme, chunks_of, recognise, split_tag
 from tagwright.errors import TagwrightError
-from tagwright.runtime.results import Span
+from tagwright.io.hub import HUB_PREFIX
+from tagwright.tasks.results import Span
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.words import bounds_of
 
@@ -72,7 +72,7 @@ class HubTeacher:
 
     def _predict(self, texts: list[str]) -> Iterator[list[Span]]:
         tokens, text_starts = self.tokeniser(texts)
-        words, bounds = tokens.words.plain().strings(), tokens.sentences.tolist()
+        words, bounds = tokens.words.normalised().strings(), tokens.sentences.tolist()
         probabilities = self.probabilities([words[start:end] for start, end in pairwise(bounds)])
         # A word that is split between B-PER and I-PER is still surely a person.
         by_label = probabilities @ self._same_label

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from tagwright.corpus.files import Source
-from tagwright.corpus.outputs import file_mode
 from tagwright.errors import TagwrightError
+from tagwright.io.files import Source
+from tagwright.io.outputs import file_mode
 from tagwright.text.escaping import printable_lines
 
 LOG_TITLE = "Tagwright training log"

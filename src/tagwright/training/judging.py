@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tagwright.corpus.examples import Corpus
+from tagwright.core.examples import Corpus
 from tagwright.errors import TagwrightError
-from tagwright.metrics.scores import Scores, TextScores
-from tagwright.runtime.model import Model
+from tagwright.tasks.model import Model
+from tagwright.tasks.scores import Scores, TextScores
 
 log = logging.getLogger(__name__)
 

@@ -10,27 +10,27 @@ from os import PathLike
 
 import torch
 
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.files import Source, check_exists
-from tagwright.corpus.hub import HUB_PREFIX
-from tagwright.corpus.lexicons import build_lexicon
-from tagwright.corpus.name_lists import read_gazetteers
-from tagwright.corpus.reading import Task
-from tagwright.corpus.statistics import common_words, word_counts
+from tagwright.core.examples import Corpus
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.runtime.folder import SavedModel, read_model
-from tagwright.runtime.loading import BUILT_IN, find_model
-from tagwright.runtime.model import Model
+from tagwright.fitting.effects import Design, check_effects
+from tagwright.fitting.learner import Learner, Resources, learner_for
+from tagwright.fitting.presets import Preset, preset_named
+from tagwright.fitting.settings import Settings, check_fit, configured, read_settings, setting_names
+from tagwright.fitting.warm_start import Parent
+from tagwright.io.files import Source, check_exists
+from tagwright.io.hub import HUB_PREFIX
+from tagwright.io.lexicons import build_lexicon
+from tagwright.io.model_folder import SavedModel, read_model
+from tagwright.io.name_lists import read_gazetteers
+from tagwright.io.statistics import common_words, word_counts
+from tagwright.tasks.loading import BUILT_IN, find_model
+from tagwright.tasks.model import Model
+from tagwright.tasks.spans.segmenting import cut_again
 from tagwright.text.conventions import Conventions
 from tagwright.text.lexicon import Lexicon, WordTable
 from tagwright.text.words import Words
 from tagwright.training.continuing import continuing, left_open, with_own_spans
-from tagwright.training.effects import Design, check_effects
-from tagwright.training.inheritance import Parent
-from tagwright.training.learner import Learner, Resources, learner_for
-from tagwright.training.presets import Preset, preset_named
-from tagwright.training.segmenting import cut_again
-from tagwright.training.settings import Settings, check_fit, configured, read_settings, setting_names
 
 log = logging.getLogger(__name__)
 
@@ -88,11 +88,11 @@ class Options:
     def fixed_epochs(self) -> int | None:
         return self.epochs or (self.preset_for(None).epochs if "epochs" in self._changes else None)
 
-    def preset_for(self, task: Task | None) -> Preset:
+    def preset_for(self, task: TaskName | None) -> Preset:
         chosen = self.preset or str(self._changes.get("preset", "fast"))
         return self._changed(preset_named(chosen, task) if isinstance(chosen, str) else chosen)
 
-    def checked_preset(self, task: Task) -> Preset:
+    def checked_preset(self, task: TaskName) -> Preset:
         """The preset for a new model, if every option has its effect on it."""
         preset = self.preset_for(task)
         check_fit(preset, task)
@@ -134,7 +134,7 @@ class Options:
         lexicon = Lexicon.from_arrays(saved.arrays["lexicon"])
         self._check_effects(Design(preset, corpus.task, has_vectors=lexicon.width > 0, is_continued=True))
         corpus = cut_again(corpus, Conventions.of_model(saved.config, saved.arrays), split=True)
-        marks_spans = corpus.task is Task.TAG and not corpus.plain
+        marks_spans = corpus.task is TaskName.TAG and not corpus.plain
         unmarked = sorted(set(saved.config["labels"]) - set(corpus.labels)) if marks_spans else []
         if unmarked:
             corpus = left_open(corpus, unmarked) if parent.is_frozen else with_own_spans(corpus, saved, unmarked)
@@ -177,7 +177,7 @@ def _listed(sources: Source | Sequence[Source]) -> list[str]:
 
 def _check_coverage(lexicon: Lexicon, words: Counter[str], is_built_in: bool) -> bool:
     common = common_words(words)
-    coverage = lexicon.covers(Words.of(common).plain()).mean() if common else 1
+    coverage = lexicon.covers(Words.of(common).normalised()).mean() if common else 1
     if is_built_in and coverage < _POOR_COVERAGE:
         log.warning(
             "The built-in English vectors cover only %.0f%% of this corpus's common words. For another language, "

@@ -15,19 +15,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tagwright.corpus.files import Source, check_exists, read_lines
-from tagwright.corpus.outputs import check_distinct, writing
-from tagwright.corpus.vectors import Vectors, write_vectors
+from tagwright.engine.batching import batched
 from tagwright.errors import TagwrightError
-from tagwright.runtime.batching import batched
+from tagwright.fitting.dataset import windows_of
+from tagwright.fitting.optimiser import Optimiser
+from tagwright.fitting.presets import Preset
+from tagwright.io.files import Source, check_exists, read_lines
+from tagwright.io.outputs import check_distinct, writing
+from tagwright.io.vectors import Vectors, write_vectors
 from tagwright.text.keys import KeyIndex
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words
-from tagwright.training.dataset import windows_of
-from tagwright.training.optimiser import Optimiser
 from tagwright.training.options import Options, torch_settings
-from tagwright.training.presets import Preset
 
 log = logging.getLogger(__name__)
 
@@ -117,8 +117,8 @@ def _blocks(paths: Sequence[Source], encoding: str | None) -> Iterator[Tokens]:
 def _commonest(blocks: Iterator[Tokens], most: int, least_count: int) -> tuple[dict[str, int], int]:
     counts, total = Counter[str](), 0
     for tokens in blocks:
-        _, firsts, its_counts = np.unique(tokens.words.plain_folded_keys(), return_index=True, return_counts=True)
-        for word, count in zip(tokens.words.take(firsts).plain().strings(), its_counts.tolist(), strict=True):
+        _, firsts, its_counts = np.unique(tokens.words.normalised_folded_keys(), return_index=True, return_counts=True)
+        for word, count in zip(tokens.words.take(firsts).normalised().strings(), its_counts.tolist(), strict=True):
             counts["".join(letter.lower()[0] for letter in word)] += count
         total += len(tokens.words.starts)
         if len(counts) > 20 * most + 1_000_000:  # Rare words would fill any memory in the end.
@@ -137,7 +137,7 @@ def _batches(
     chances = np.append(np.zeros(_FIRST_WORD), np.sqrt(common / np.array(list(counts.values()))))
     centre_first = np.roll(np.arange(_WINDOW), -(_WINDOW // 2))
     for tokens in blocks:
-        ids = index.find(tokens.words.plain_folded_keys()) + _FIRST_WORD
+        ids = index.find(tokens.words.normalised_folded_keys()) + _FIRST_WORD
         centres = random.permutation(np.flatnonzero(random.random(len(ids)) < chances[ids]))
         groups = windows_of(ids, tokens.sentences, _WINDOW)[centres[: len(centres) // _RIVALS * _RIVALS]]
         groups = groups[:, centre_first].reshape(-1, _RIVALS, _WINDOW)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.files import Source
-from tagwright.corpus.formats.delimited import delimited_rows
-from tagwright.corpus.outputs import write_text
-from tagwright.runtime.classifier import Classifier
-from tagwright.runtime.model import Model
+from tagwright.core.examples import Corpus
+from tagwright.io.files import Source
+from tagwright.io.formats.delimited import delimited_rows
+from tagwright.io.outputs import write_text
+from tagwright.tasks.labels.model import Classifier
+from tagwright.tasks.model import Model
 from tagwright.text.escaping import printable
 
 LOG, RESULTS, PLOT = "log", "results.txt", "training.png"

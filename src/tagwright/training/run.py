@@ -7,25 +7,26 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tagwright.corpus.data import Data, as_corpora, paths_of
-from tagwright.corpus.examples import Corpus
-from tagwright.corpus.files import Source
-from tagwright.corpus.limits import check_trainable
-from tagwright.corpus.mending import one_spelling
-from tagwright.corpus.offsets import lost_marks, tokenised
-from tagwright.corpus.reading import Reading, Task
+from tagwright.core.examples import Corpus
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.metrics.report import report, summary
-from tagwright.metrics.scores import Scores
-from tagwright.runtime.folder import SavedModel
-from tagwright.runtime.loading import open_model
-from tagwright.runtime.model import Model
+from tagwright.fitting.learner import Learner
+from tagwright.fitting.loop import Schedule, fit
+from tagwright.fitting.optimiser import DivergedError
+from tagwright.io.data import Data, as_corpora, paths_of
+from tagwright.io.files import Source
+from tagwright.io.limits import check_trainable
+from tagwright.io.mending import one_spelling
+from tagwright.io.model_folder import SavedModel
+from tagwright.io.offsets import lost_marks, tokenised
+from tagwright.io.reading import Reading
+from tagwright.tasks.loading import open_model
+from tagwright.tasks.model import Model
+from tagwright.tasks.report import report, summary
+from tagwright.tasks.scores import Scores
 from tagwright.text.conventions import Conventions
 from tagwright.training.history import History
 from tagwright.training.judging import LearnedNothingError, check_dev_labels, check_learned, is_held_out
-from tagwright.training.learner import Learner
-from tagwright.training.loop import Schedule, fit
-from tagwright.training.optimiser import DivergedError
 from tagwright.training.options import Options, torch_settings
 from tagwright.training.reports import PLOT, RESULTS, write_predictions
 from tagwright.training.run_folders import Destination, RunFolders, claiming
@@ -48,7 +49,7 @@ def train(
     data: Data,
     dev: Data | None = None,
     *,
-    task: Task | str | None = None,
+    task: TaskName | str | None = None,
     output: Source | RunFolders | None = None,
     reading: Reading | None = None,
     on_progress: Progress | None = None,
@@ -76,7 +77,7 @@ def cross_validate(
     data: Data,
     folds: int = 10,
     *,
-    task: Task | str | None = None,
+    task: TaskName | str | None = None,
     reading: Reading | None = None,
     on_progress: Progress | None = None,
     **options: Any,
@@ -166,7 +167,7 @@ def _last_of(improvements: Iterator[SavedModel], destination: Destination | None
 
 
 def _read(
-    data: Data, dev: Data | None, reading: Reading | None, task: Task | str | None, options: Options
+    data: Data, dev: Data | None, reading: Reading | None, task: TaskName | str | None, options: Options
 ) -> tuple[Corpus, Corpus | None]:
     parent = options.parent and options.parent.config
     has_several = bool(parent and parent.get("several_labels"))
@@ -245,7 +246,7 @@ def _save(trained: _Trained, scores: Scores, destination: Destination) -> None:
 
 def _describe(corpus: Corpus, dev: Corpus | None) -> None:
     names = ", ".join(corpus.labels) if len(corpus.labels) <= 20 else f"{len(corpus.labels)} labels"
-    kind = f"{corpus.scheme} tags" if corpus.task is Task.TAG else corpus.task.data
+    kind = f"{corpus.scheme} tags" if corpus.task is TaskName.TAG else corpus.task.data
     log.info("Training on %s (%s: %s)", corpus.sizes(), kind, names)
     if dev is None:
         log.info("There is too little to hold out, so the last epoch is kept. Pass --dev to measure the model.")

@@ -10,11 +10,11 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from tagwright.corpus.data import paths_of
-from tagwright.corpus.files import LITTER, Source
-from tagwright.corpus.outputs import check_distinct
 from tagwright.errors import TagwrightError
-from tagwright.runtime.folder import MANIFEST, RUN_MODEL, SavedModel, check_replaceable, model_folder, write_model
+from tagwright.io.data import paths_of
+from tagwright.io.files import LITTER, Source
+from tagwright.io.model_folder import MANIFEST, RUN_MODEL, SavedModel, check_replaceable, model_folder, write_model
+from tagwright.io.outputs import check_distinct
 from tagwright.training.journals import LOG_TITLE, logging_to, restrict
 from tagwright.training.locks import locked
 from tagwright.training.options import NO_VECTORS, Options

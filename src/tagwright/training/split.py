@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagwright.corpus.examples import Corpus, Document
-from tagwright.corpus.reading import Task
+from tagwright.core.examples import Corpus, Document
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 
 _SHARE = 0.1
@@ -21,7 +21,7 @@ _PASSAGE = 10
 def hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus | None]:
     """Training and dev data. Documents stay whole where there are enough, and every label stays in training."""
     documents = _units(corpus, _LEAST_DOCUMENTS)
-    sizes = [len(document.sentences) if corpus.task is Task.TAG else 1 for document in documents]
+    sizes = [len(document.sentences) if corpus.task is TaskName.TAG else 1 for document in documents]
     if sum(sizes) < LEAST_SENTENCES:
         return corpus, None
     wanted = min(_MOST_SENTENCES, _SHARE * sum(sizes))
@@ -51,7 +51,7 @@ def folds_of(corpus: Corpus, count: int, seed: int) -> Iterator[tuple[Corpus, Co
 
 
 def _units(corpus: Corpus, least: int) -> Sequence[Document]:
-    if corpus.task is not Task.TAG or len(corpus.documents) >= least:
+    if corpus.task is not TaskName.TAG or len(corpus.documents) >= least:
         return corpus.documents
     return [
         Document(whole.sentences[at : at + _PASSAGE], place=whole.place)

@@ -8,16 +8,16 @@ from itertools import tee
 from pathlib import Path
 from typing import Protocol
 
-from tagwright.chain.schemes import Scheme
-from tagwright.corpus.files import Source
-from tagwright.corpus.hub import HUB_PREFIX, download_model
-from tagwright.corpus.outputs import file_mode
+from tagwright.core.schemes import Scheme
+from tagwright.engine.batching import batched
 from tagwright.errors import TagwrightError, require_extra
-from tagwright.runtime.batching import batched
-from tagwright.runtime.folder import MANIFEST
-from tagwright.runtime.loading import load
-from tagwright.runtime.results import Span, as_dicts
-from tagwright.runtime.tagger import Tagger
+from tagwright.io.files import Source
+from tagwright.io.hub import HUB_PREFIX, download_model
+from tagwright.io.model_folder import MANIFEST
+from tagwright.io.outputs import file_mode
+from tagwright.tasks.loading import load
+from tagwright.tasks.results import Span, as_dicts
+from tagwright.tasks.spans.model import Tagger
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.training.journals import append
 from tagwright.training.locks import locked

@@ -1,0 +1,1 @@
+"""Tokens in, scores out: a saved network, run without PyTorch."""

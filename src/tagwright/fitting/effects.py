@@ -1,0 +1,99 @@
+"""Which settings a model reads. Giving one that it does not read is a mistake."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tagwright.core.task_name import TaskName
+from tagwright.errors import TagwrightError
+from tagwright.fitting.presets import Preset
+from tagwright.nn.cells import CELLS
+
+_READ_WITHOUT_A_NETWORK = ("preset", "encoders", "ngrams", "svm_share", "balance", "epochs")
+
+
+@dataclass(frozen=True)
+class Design:
+    preset: Preset  # With the user's settings.
+    task: TaskName
+    has_vectors: bool  # Whether pretrained ones are at hand.
+    may_inherit: bool = False  # Whether they are the built-in model's.
+    is_continued: bool = False  # Whether it goes on from a model, and so must keep that architecture.
+
+
+class _Need(NamedTuple):
+    settings: str  # With spaces between them.
+    is_met: bool
+    description: str
+    remedy: str = ""  # Options that meet it.
+
+
+def check_effects(names: Collection[str], design: Design) -> None:
+    for name in names:
+        if not design.preset.architecture.encoders and name not in _READ_WITHOUT_A_NETWORK:
+            raise TagwrightError(f"the setting {name} has no effect without a network; leave it out")
+    for need in [*_task_needs(design), *_word_needs(design), *_context_needs(design)]:
+        for name in need.settings.split():
+            if name in names and not need.is_met:
+                alternative = f", or pass {need.remedy}" if need.remedy and not design.is_continued else ""
+                raise TagwrightError(f"the setting {name} has no effect {need.description}; leave it out{alternative}")
+
+
+def _task_needs(design: Design) -> list[_Need]:
+    task, preset = design.task, design.preset
+    on_this_data = f"on {task.data}"
+    starts_built_in = design.may_inherit and preset.architecture.vectors != "none"
+    return [
+        _Need("head note_width combination lone_sentences", not task.labels_texts, on_this_data),
+        _Need("pooling hidden_width balance", task.labels_texts, on_this_data),
+        _Need("reads_documents", task is TaskName.TAG, on_this_data),
+        _Need("ngrams svm_share", task is TaskName.CLASSIFY, on_this_data),
+        _Need("marks_shared_words", task is TaskName.PAIR, on_this_data),
+        _Need("svm_share", preset.architecture.ngrams > 0, "without n-grams", "--set ngrams=2"),
+        _Need("inherits inherited_learning_rate", not design.is_continued, "with --from"),
+        _Need("inherits inherited_learning_rate", starts_built_in, "without the built-in vectors"),
+        _Need("inherited_learning_rate", preset.inherits, "from random weights", "--set inherits=true"),
+    ]
+
+
+def _word_needs(design: Design) -> list[_Need]:
+    parts = design.preset.architecture
+    is_tuned = parts.vectors in ("tuned", "multichannel")
+    is_frozen = parts.vectors == "static" and design.has_vectors
+    has_affixes = parts.features in ("spelling", "indicators")
+    embeds_features = parts.features in ("spelling", "casing")
+    has_dense_inputs = is_tuned or is_frozen or embeds_features or parts.characters != "none"
+    spelling = "--set features=spelling"
+    return [
+        _Need("vectors", parts.vectors != "static" or design.has_vectors, "with --vectors none"),
+        _Need("embedding_width", is_tuned and not design.has_vectors, "unless tuned vectors start at random"),
+        _Need("feature_width", embeds_features, "without spelling or casing features", spelling),
+        _Need("character_width", parts.characters != "none", "without a character encoder", "--characters cnn"),
+        _Need("word_width filter_widths dropout.inputs dropout.word", has_dense_inputs, "on indicators alone"),
+        _Need("dropout.word", parts.word_width > 0, "without a gated layer", "--set word_width=64"),
+        _Need("dropout.word_identity", is_tuned or has_affixes, "without tuned vectors or spelling features", spelling),
+        _Need("dropout.shape dropout.affixes", has_affixes, "without spelling features", spelling),
+        _Need("dropout.whole_vector", is_frozen, "without static vectors"),
+    ]
+
+
+def _context_needs(design: Design) -> list[_Need]:
+    parts = design.preset.architecture
+    encoders = set(parts.encoders)
+    is_recurrent, reads_sentence = not encoders.isdisjoint(CELLS), "sentence" in encoders
+    has_branches = is_recurrent and 0 < parts.recurrent_inputs < parts.window_width
+    has_activation = "window" in encoders or reads_sentence or has_branches
+    is_linear_tagger = encoders == {"linear"} and not design.task.labels_texts
+    has_layers = reads_sentence or (is_recurrent and parts.layers > 1)
+    lstm, window = "--encoder lstm", "--encoder window"
+    return [
+        _Need("direction layers recurrent_inputs", is_recurrent, "without a recurrent encoder", lstm),
+        _Need("state_width", is_recurrent or reads_sentence, "without a recurrent or sentence encoder", lstm),
+        _Need("activation", has_activation, "without a window or sentence encoder", window),
+        _Need("window_width", not is_linear_tagger, "on a linear tagger", window),
+        _Need("dropout.outputs", not is_linear_tagger or parts.note_width > 0, "on a linear tagger", window),
+        _Need("dropout.branch", has_branches, "unless recurrent_inputs leaves some of the window's units aside"),
+        _Need("dropout.layers", has_layers, "on an encoder of one layer", f"{lstm} --set layers=2"),
+        _Need("reads_documents", parts.note_width > 0, "without the document layer", "--set note_width=32"),
+        _Need("combination", len(parts.encoders) > 1, "on a single encoder", "--encoder window,window"),
+    ]

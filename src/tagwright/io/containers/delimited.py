@@ -1,0 +1,150 @@
+"""CSV and TSV, as programs write them and as people save them: from lines to cells."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from tagwright.io.containers.names import is_known_name, names_columns
+from tagwright.io.containers.rows import Rows
+from tagwright.io.containers.sheet import Line, asked_names, sheet_rows
+from tagwright.io.inputs import Input
+from tagwright.text.tokeniser import MOST_CHARACTERS
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+GUARD = "'"  # Keeps a spreadsheet from running a cell.
+# How `convert` starts a file that has guards: with needless quotes around the first name only, as no other program
+# would. In any other file, an apostrophe is the user's own.
+GUARDED_HEADER = '"text"'
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A lone sign, or a number as people write one: -1,234.50, -1 234,5, +3%, -$5, -1e-5.
+_NUMBER = re.compile(r"[-+](?:[$€£]?[\d.,']*+(?:[ \u00a0\u202f]\d{3})*+[\d.,]*+(?:[eE][-+]?\d++)?+ ?[%€]?)")
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_QUOTE_AS_WORD = re.compile(r'(^|[,;])"[,;](.*[,;])?(O|[BI]-\S+)\s*$')  # Typed beside its tag, unescaped.
+_LOOK_AHEAD = 1000
+_MOST_LINES = 1_000_000  # In one row.
+
+
+def delimited_file_rows(source: Input) -> Rows:
+    top_line = next(iter(source.filled_head), "")
+    top = top_line.strip().strip('"')
+    is_one_column = not source.is_labelled and (is_known_name(top) or top in asked_names(source))
+    is_one_column = is_one_column or (not source.is_labelled and _is_prose(source))
+    found = None if is_one_column else source.once(delimiter_of)
+    delimiter = found or ("\t" if ".tsv" in (source.suffix, f".{source.reading.format}") else ",")
+    source.choices.append(f"{delimiter!r} between cells")
+    # In a text to predict on, a space after the delimiter counts in the offsets, unless the first row has one too.
+    lines = cut_lines(source, delimiter, skips_space=source.is_labelled or bool(found and f"{found} " in top))
+    if is_one_column or not (found or source.is_labelled):  # Nobody needs quotes around a comma in a lone column.
+        lines = (line._replace(cells=[delimiter.join(line.cells)]) if line.cells[1:] else line for line in lines)
+    if top_line.replace("\t", ",") in (f"{GUARDED_HEADER},label", f"{GUARDED_HEADER},text_pair,label"):
+        lines = (line._replace(cells=list(map(_unguarded, line.cells))) for line in lines)
+    return sheet_rows(source, lines, f"put quotes around a text with {delimiter!r}")
+
+
+def _is_prose(source: Input) -> bool:
+    """Whether its commas are only those of sentences: each has a space after it, and nothing is in quotes."""
+    lines = source.filled_head
+    has_table = source.reading.text_columns or header_delimiter(source) or source.reading.header is not None
+    has_sentences = any(len(line.partition(",")[0].split()) > 1 for line in lines)
+    return not has_table and has_sentences and not any(re.search(r'[\t;|"]|,(?! )', line) for line in lines)
+
+
+def is_formula(cell: object) -> bool:
+    """Whether a spreadsheet would run it."""
+    return isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell)
+
+
+def _unguarded(cell: str) -> str:
+    return cell.removeprefix(GUARD) if is_formula(cell.lstrip(GUARD)) else cell
+
+
+def header_delimiter(source: Input) -> str | None:
+    """The one between the cells of the first line, if these are plainly the names of columns."""
+    first = "".join(source.filled_head[:1])[:1000]
+    cuts = {delimiter: [name.strip(' "') for name in first.split(delimiter)] for delimiter in "\t;,|"}
+    return next((delimiter for delimiter, names in cuts.items() if names_columns(names)), None)
+
+
+def delimiter_of(source: Input) -> str | None:
+    """The one that cuts the most lines into the same number of cells, if that is most of them."""
+    head = source.head
+    if delimiter := header_delimiter(source):
+        return delimiter
+
+    def share(delimiter: str) -> float:
+        if delimiter == "\t" and 10 * sum("\t" in line.strip() for line in head) > 9 * sum(map(bool, head)):
+            return 1
+        rows = _reader((line + "\n" for line in head), delimiter, strict=False)
+        widths = Counter(len(cells) for cells in rows if any(cells))
+        return max((count for width, count in widths.items() if width > 1), default=0) / max(1, widths.total())
+
+    shares = {delimiter: share(delimiter) for delimiter in "\t;,|"}
+    best = max(shares, key=lambda delimiter: shares[delimiter])
+    is_expected = source.suffix in (".csv", ".tsv") or source.reading.format in ("csv", "tsv") or best == "\t"
+    return best if shares[best] > (0.4 if is_expected else 0.85) else None
+
+
+def cut_lines(source: Input, delimiter: str, *, skips_space: bool = True) -> Iterator[Line]:
+    lines, number = source.lines_with_endings(), 1
+    if delimiter == "\t":  # What quotes mean here cannot be told until a cell starts with one.
+        are_bare = False
+        while (text := next(lines, None)) is not None:
+            if not are_bare and '\t"' in "\t" + text:
+                ahead = [text, *islice(lines, _LOOK_AHEAD)]
+                are_bare = _has_bare_quotes([line.rstrip("\r\n") for line in ahead], source.head)
+                lines = chain(ahead, lines)
+                if not are_bare:
+                    break
+                continue
+            text = text.rstrip("\r\n")
+            yield Line(number, text.split("\t") if text else [])
+            number += 1
+    yield from _quoted_lines(lines, number, delimiter, skips_space)
+
+
+def _quoted_lines(lines: Iterator[str], number: int, delimiter: str, skips_space: bool) -> Iterator[Line]:
+    """A quote that is never closed swallows the lines after it. They are read again, so that only its own is lost."""
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while len(taken) < _MOST_LINES and (line := again.popleft() if again else next(lines, None)) is not None:
+            taken.append(line)
+            is_word = len(taken) == 1 and line.count('"') == 1 and _QUOTE_AS_WORD.search(line)
+            yield line.replace('"', '""""') if is_word else line
+
+    while True:
+        try:
+            for cells in _reader(feed(), delimiter, skips_space=skips_space):
+                if not (number == 1 and cells and cells[0].startswith("sep=")):
+                    yield Line(number, cells)
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            fault = f'the quotes here do not pair up ({error}); inside a quoted text, write each " twice'
+            yield Line(number, taken[0].rstrip("\r\n").split(delimiter), fault)
+            number += 1
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
+
+
+def _has_bare_quotes(lines: Sequence[str], head: Sequence[str]) -> bool:
+    """Whether a TSV's quotes are part of its texts: some do not enclose a cell, and yet each line is a whole row."""
+    tabbed = [line for line in head if "\t" in line] or [""]
+    usual = Counter(line.count("\t") for line in tabbed).most_common(1)[0][0]
+    tabs = max(usual, tabbed[0].rstrip("\t").count("\t"))  # Where most rows take two lines, a header still takes one.
+    opened = (cell for line in lines for cell in line.split("\t") if cell[:1] == '"')
+    are_whole = all(line.rstrip("\t").count("\t") <= tabs <= line.count("\t") for line in lines if line.strip())
+    return tabs > 0 and are_whole and not all(map(_QUOTED.fullmatch, opened))
+
+
+def _reader(lines: Iterable[str], delimiter: str, *, strict: bool = True, skips_space: bool = True) -> "Reader":
+    # Python has one limit for all readers, and a document may be longer than its 131,072 characters.
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_CHARACTERS))
+    return csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=skips_space)

@@ -1,0 +1,27 @@
+"""Shapes make examples of rows, whatever their container. Each claims only the columns that it recognises."""
+
+from tagwright.core.examples import Corpus
+from tagwright.errors import TagwrightError
+from tagwright.io.containers.rows import Rows
+from tagwright.io.shapes import inline, labels, spans, word_lists, word_rows
+from tagwright.io.shapes.regrouping import regrouped
+
+# Where a file has its spans in several forms at once, the form that keeps most of the text is read.
+_SPAN_SHAPES = (spans.claim, word_lists.claim, word_rows.claim, inline.claim)
+
+
+def examples_in(rows: Rows) -> Corpus:
+    """Rows with both spans and classes give their spans, unless the task is to classify."""
+    if not rows.sample:
+        return Corpus([])
+    rows = regrouped(rows)
+    claims = [claim for shape in _SPAN_SHAPES if (claim := shape(rows))]
+    if claims and not rows.source.reading.labels_texts:
+        return claims[0].read()
+    claim = labels.claim(rows, taken={column for claim in claims for column in claim.columns})
+    if claim := claim or next(iter(claims), None):
+        return claim.read()
+    remedy = 'add a column of labels or tags, or of spans like [[0, 4, "LOC"]], whose keys --span-keys can also name'
+    raise TagwrightError(
+        f"has no labels among its columns ({', '.join(rows.columns):.200}); {remedy}", rows.source.path
+    )

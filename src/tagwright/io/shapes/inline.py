@@ -1,0 +1,121 @@
+"""Marks inside the text: `[Lima](LOC)`, `<ENAMEX TYPE="LOC">Lima</ENAMEX>` and `<LOC>Lima</LOC>`."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+
+from tagwright.core.examples import Corpus, Document, Mark
+from tagwright.core.task_name import TaskName
+from tagwright.errors import TagwrightError
+from tagwright.io.containers.rows import Rows
+from tagwright.io.inputs import Input, expecting_fields
+from tagwright.io.shapes.claim import Claim
+from tagwright.io.shapes.spans import marked_texts
+from tagwright.io.shapes.texts import text_columns, text_in
+
+# A label is no address, so a link in Markdown is no span. Rasa may add a synonym, or write the label in JSON.
+_BRACKETS = re.compile(
+    r"\[(?P<quote>[^][\n]++)\]"
+    r"(?:\((?P<label>[^\W\d][\w-]*+(?:\.\w++)?+(?: [\w-]++)*+)(?::(?!//)[^()\n]*+)?\)"
+    r"""|\[?\{[^{}\n]*?"entity"\s*:\s*"(?P<entity>[^"\n]++)"[^{}\n]*+\}(?:[^]\[\n]*\}\]|\])?)"""
+)
+_TAG = re.compile(r"<(?P<slash>/?)(?P<name>[^\W\d][\w.:-]*+)(?P<attributes>[^<>\n]*+)>|<[?!][^<>\n]*+>")
+_LABEL_ATTRIBUTE = re.compile(r"""\b(?:type|label|category|class)\s*=\s*["']?((?<=["'])[^"']+|[\w-]+)""", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w+;")
+_FILE_NAME = re.compile(r".*\.(md|html?|png|jpe?g|gif|svg|pdf|txt|py|com|org)")
+# Elements of HTML and of documents, which mark no span.
+_LAYOUT = re.compile(
+    "[abiups]|em|strong|br|hr|div|span|li|[uo]l|t[dhr]|table|code|pre|su[bp]|font|img|h[1-6]|html|head|body|title"
+    "|blockquote|script|style|center|small|big|quote|docs?|document|text|sent(ence)?|paragraph|corpus|root"
+    "|[ABIUPS]|BR|BODY|DOCS?|TEXT"
+)
+
+
+def _bracket_marks(text: str) -> list[re.Match[str]]:
+    return [match for match in _BRACKETS.finditer(text) if not _FILE_NAME.fullmatch(match["label"] or "")]
+
+
+def _element_label(tag: re.Match[str]) -> str | None:
+    """What an opening tag marks, unless it is only layout."""
+    if not tag["name"] or tag["slash"] or tag["attributes"].endswith("/") or _LAYOUT.fullmatch(tag["name"]):
+        return None
+    attribute = _LABEL_ATTRIBUTE.search(tag["attributes"])
+    return attribute[1] if attribute else tag["name"]
+
+
+def _has_elements(text: str) -> bool:
+    return any(_element_label(tag) and f"</{tag['name']}>" in text for tag in _TAG.finditer(text[:10_000]))
+
+
+def has_marks(texts: Sequence[str]) -> bool:
+    """Whether enough of these texts have marks that it is no accident."""
+    return 10 * sum(bool(_bracket_marks(text)) or _has_elements(text) for text in texts) >= len(texts) > 0
+
+
+def claim(rows: Rows) -> Claim | None:
+    """Beside a column of classes, what looks like marks is just part of the texts, unless spans are asked for."""
+    if (rows.asked_answers() or rows.classes()) and rows.source.reading.task != TaskName.TAG:
+        return None
+    columns = [name for name in rows.columns if has_marks([v for v in rows.values(name) if isinstance(v, str)])]
+    return Claim([], lambda: _read(rows, columns)) if columns else None
+
+
+def _read(rows: Rows, columns: list[str]) -> Corpus:
+    (column,) = text_columns(rows, False, set(rows.columns) - set(columns))
+    rows.source.choices.append(f"spans inside the texts of column {column}")
+    texts = []
+    for place, cells, _ in rows.filled_rows():
+        with expecting_fields(place):
+            texts.append((place, text_in(cells, column, False)))
+    return marked_inside(texts, rows.source)
+
+
+def marked_inside(texts: Iterable[tuple[str, str]], source: Input) -> Corpus:
+    """From texts with their places."""
+    texts = list(texts)
+    is_xml = sum(_has_elements(text) - bool(_bracket_marks(text)) for _, text in texts) > 0
+    documents = []
+    for place, given in texts:
+        text, marks = _without_elements(given, place) if is_xml else without_brackets(given)
+        if text.strip():
+            documents.append(Document(text=text, marks=marks, place=place))
+        else:
+            source.notes.add("rows without a text, left out", place)
+    return marked_texts(documents, source)
+
+
+def without_brackets(given: str) -> tuple[str, list[Mark]]:
+    parts, marks, length, at = [], [], 0, 0
+    for match in _bracket_marks(given):
+        start = length + match.start() - at
+        parts += [given[at : match.start()], match["quote"]]
+        length, at = start + len(match["quote"]), match.end()
+        marks.append(Mark(start, length, match["label"] or match["entity"]))
+    return "".join([*parts, given[at:]]), marks
+
+
+def _without_elements(given: str, place: str) -> tuple[str, list[Mark]]:
+    parts, marks, opened, length, at = [], [], list[tuple[str, str, int]](), 0, 0
+    for tag in _TAG.finditer(given):
+        parts.append(_unescaped(given[at : tag.start()]))
+        length, at = length + len(parts[-1]), tag.end()
+        if label := _element_label(tag):
+            opened.append((tag["name"], label, length))
+        elif tag["slash"] and not _LAYOUT.fullmatch(tag["name"]):
+            if not opened or opened[-1][0].lower() != tag["name"].lower():
+                raise _unbalanced(tag[0], place)
+            _, label, start = opened.pop()
+            marks.append(Mark(start, length, label))
+    if opened:
+        raise _unbalanced(f"<{opened[-1][0]}>", place)
+    return "".join([*parts, _unescaped(given[at:])]), marks
+
+
+def _unescaped(text: str) -> str:
+    """Without its semicolon, as in `R&copy`, an entity is none."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def _unbalanced(tag: str, place: str) -> TagwrightError:
+    remedy = "give each text a line of its own, with no other tags than those of its spans"
+    return TagwrightError(f"in this inline XML, {tag:.40} has no partner on its line; {remedy}", place)

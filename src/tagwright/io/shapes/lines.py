@@ -1,0 +1,80 @@
+"""One labelled text a line: with fastText's `__label__` marks, after a word that is its label, or as a tree."""
+
+import re
+from collections import Counter
+
+from tagwright.core.examples import Corpus, Document
+from tagwright.core.task_name import TaskName
+from tagwright.io.inputs import Evidence, Input
+from tagwright.io.tags import are_span_tags
+
+FASTTEXT_PREFIX = "__label__"
+_MARKS = re.compile(rf"(?<!\S){FASTTEXT_PREFIX}(\S+)\s*")
+_TREE = re.compile(r"\((\d+) .*\)")
+_LEAF = re.compile(r"\(\d+ ([^()]+)\)")
+_LABEL = re.compile(r"[-+]?\w[\w.:/&#+|-]*")
+
+
+def _unquoted(line: str) -> str:
+    """Written as one column of a CSV file, a line with a comma or a quote comes in quotes."""
+    return line[1:-1].replace('""', '"') if line.startswith(f'"{FASTTEXT_PREFIX}') and line.endswith('"') else line
+
+
+def fasttext_evidence(source: Input) -> Evidence:
+    """A comma straight after the label, and then more, is a CSV file's."""
+    marks = filter(None, map(_MARKS.search, map(_unquoted, source.filled_head)))
+    has_marks = 2 * sum("," not in mark[1].rstrip(",") for mark in marks) > len(source.filled_head)
+    return Evidence.DECLARED if has_marks and source.filled_head[0].lstrip()[0] != "{" else Evidence.NONE
+
+
+def read_fasttext(source: Input) -> Corpus:
+    documents = []
+    for place, given in source.placed_lines():
+        line = _unquoted(given)
+        names = (name.rstrip(",") for glued in _MARKS.findall(line) for name in glued.split(FASTTEXT_PREFIX))
+        labels = dict.fromkeys(source.label(name, place) for name in names)
+        documents.append(Document(text=_MARKS.sub("", line).rstrip(), labels=list(labels), place=place))
+    return Corpus(documents, task=TaskName.CLASSIFY)
+
+
+def label_first_evidence(source: Input) -> Evidence:
+    """The first words of a text also repeat, but unlike labels they turn up all through the lines."""
+    lines = [line.split() for line in source.filled_head]
+    labels = Counter(words[0] for words in lines if words)
+    if not labels or len(labels) > max(2, len(lines) / 4) or not all(map(_LABEL.fullmatch, labels)):
+        return Evidence.NONE
+    rest = Counter(word for words in lines for word in words[1:])
+    if not rest or are_span_tags(labels + rest):
+        return Evidence.NONE
+    if all(label.lstrip("+-").isdigit() for label in labels):
+        return Evidence.LOOSE
+    folded = set(map(str.lower, labels))
+    inside = sum(count for word, count in rest.items() if word.lower() in folded)
+    opens_sentences = all(map(str.istitle, labels)) and 2 * sum(w[1].islower() for w in lines if w[1:]) > len(lines)
+    is_text = 30 * inside > rest.total() or (opens_sentences and not "".join(rest).islower())
+    return Evidence.NONE if is_text or len(labels) == len(lines) else Evidence.LOOSE
+
+
+def read_label_first(source: Input) -> Corpus:
+    documents = []
+    for place, line in source.placed_lines():
+        label, *text = line.split(None, 1)
+        documents.append(Document(text="".join(text), labels=[source.label(label, place)], place=place))
+    return Corpus(documents, task=TaskName.CLASSIFY)
+
+
+def tree_evidence(source: Input) -> Evidence:
+    are_trees = source.filled_head and all(_TREE.fullmatch(line.strip()) for line in source.filled_head[:10])
+    return Evidence.DECLARED if are_trees else Evidence.NONE
+
+
+def read_trees(source: Input) -> Corpus:
+    """Like `(3 (2 Very) (4 good))`, with a number for each phrase. Only the whole sentence's is read."""
+    documents = []
+    for place, line in source.placed_lines():
+        tree = _TREE.fullmatch(line)
+        labels = [source.label(tree[1], place)] if tree else []
+        documents.append(Document(text=" ".join(_LEAF.findall(line)), labels=labels, place=place))
+        if line.count("(") > 1:
+            source.notes.add("trees whose phrases have labels of their own, which are left out", place)
+    return Corpus(documents, task=TaskName.CLASSIFY)

@@ -1,0 +1,120 @@
+"""Words and their tags to sentences, once it is clear that no typing slip would become a label of its own."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+from tagwright.core.examples import UNKNOWN, Sentence
+from tagwright.core.schemes import OUTSIDE, Scheme, chunks_of, recognise, split_tag
+from tagwright.errors import TagwrightError
+
+# Among plain tags these are punctuation's, and only an empty field of CoNLL-U, which is made None, is unknown.
+_UNDECIDED = (UNKNOWN, "_", None)
+_MOST_TAGS = 2000  # More are words.
+Tags = Sequence[str | None]
+PlaceOf = Callable[[int, int], str]  # From a sentence's number and a word's.
+
+
+def tagged_sentences(
+    words: Sequence[Sequence[str]], tags: Sequence[Tags], scheme: Scheme | None, place_of: PlaceOf
+) -> tuple[list[Sentence], Scheme]:
+    if scheme is not Scheme.PLAIN and (usual := usual_spellings(Counter(chain.from_iterable(tags)))):
+        tags = [[usual.get(tag, tag) for tag in its_tags] for its_tags in tags]
+    scheme = checked_scheme(tags, scheme, place_of)
+    undecided = frozenset(_undecided(scheme))
+    sentences = []
+    for its_words, its_tags in zip(words, tags, strict=True):
+        if undecided.isdisjoint(its_tags):
+            sentences.append(Sentence(its_words, chunks_of(its_tags, scheme)))  # type: ignore[arg-type]
+            continue
+        unknown = [word for word, tag in enumerate(its_tags) if tag in undecided]
+        chunks = chunks_of([OUTSIDE if tag in undecided else str(tag) for tag in its_tags], scheme)
+        sentences.append(Sentence(its_words, [c for c in chunks if its_tags[c.start] not in undecided], unknown))
+    return sentences, scheme
+
+
+def usual_spellings(counts: Counter[Any]) -> dict[Any, str]:
+    """For span tags that are written in another way: `PER-B`, `b-PER`, `0` for outside and `-` for unknown."""
+    if len(counts) > _MOST_TAGS:
+        return {}
+    outside = counts[OUTSIDE] + counts["0"] + counts["o"]
+    others = {tag: spelled for tag in counts if tag and (spelled := _usual_spelling(tag)) != tag}
+    labelled = [tag for tag in counts if tag not in (OUTSIDE, "0", "o", "-", *_UNDECIDED)]
+    if not labelled or any(map(str.isdigit, labelled)):
+        return {}
+    prefixed = sum(counts[tag] for tag in labelled if is_prefixed(others.get(tag, tag)))
+    openers = {others.get(tag, tag)[:2] for tag in labelled} & {"B", "I", "B-", "I-", "B_", "I_", "S-", "U-"}
+    if openers and 10 * prefixed > 9 * sum(counts[tag] for tag in labelled):
+        is_dash_outside = not outside and 2 * counts["-"] > counts.total()
+        return others | {"-": OUTSIDE} if is_dash_outside else others
+    are_bare = 2 * outside >= counts.total()  # As in PER PER O.
+    return {tag: usual for tag, usual in others.items() if are_bare and len(tag) == 1}
+
+
+def _usual_spelling(tag: str) -> str:
+    if match := re.fullmatch(r"([bieslum])([-_].+)", tag):
+        return match[1].upper() + match[2]
+    if not is_prefixed(tag) and (match := re.fullmatch(r"(.+)[-_]([BIESLUM])", tag)):
+        return f"{match[2]}-{match[1]}"
+    return {"0": OUTSIDE, "o": OUTSIDE, "-": UNKNOWN}.get(tag, tag)
+
+
+def is_prefixed(tag: str) -> bool:
+    """Whether it is like `B-PER`, or a bare `B` or `I`."""
+    return bool(split_tag(tag)[0]) and (len(tag) > 1 or tag in "BI")
+
+
+def usual_counts(counts: Counter[str]) -> Counter[str]:
+    """Of the decided tags, as they are usually spelled."""
+    tags = counts.copy()
+    for tag, usual in usual_spellings(counts).items():
+        tags[usual] += tags.pop(tag)
+    if len(tags) > 1:
+        del tags[UNKNOWN]
+    return tags
+
+
+def are_span_tags(counts: Counter[str]) -> bool:
+    """Whether nearly all are like `B-PER` or `O`, or at least half are `O`."""
+    tags = usual_counts(counts)
+    prefixed = sum(count for tag, count in tags.items() if is_prefixed(tag))
+    return bool(tags) and (10 * (prefixed + tags[OUTSIDE]) > 9 * tags.total() or 2 * tags[OUTSIDE] >= tags.total())
+
+
+def checked_scheme(sentences: Sequence[Tags], scheme: Scheme | None, place_of: PlaceOf) -> Scheme:
+    is_guessed = scheme is None
+    scheme = scheme or recognise([[tag for tag in tags if tag not in _UNDECIDED] for tags in sentences])
+    counts = Counter(tag for tags in sentences for tag in tags if tag is not None and tag not in _undecided(scheme))
+    has_prefixes = scheme not in (Scheme.PLAIN, Scheme.BARE)
+    spellings: dict[str, str] = {}
+    for tag, _ in counts.most_common():
+        role, label = split_tag(tag) if has_prefixes else ("", tag)
+        if not tag:
+            message = "the tag is empty; words outside any span take O"
+        elif has_prefixes and not role and tag != OUTSIDE:
+            message = f"the tag {tag!r} is neither O nor like B-PER, as the others are; correct it, or pass --scheme"
+        elif scheme is not Scheme.PLAIN and spellings.setdefault(folded(label), label) != label:
+            message = f"the label {label!r} is elsewhere spelled {spellings[folded(label)]!r}; use one spelling"
+        elif has_prefixes or not is_guessed:
+            continue
+        elif counts[tag] * 2 > counts.total() and tag == "0":
+            message = f"most words have the tag {tag!r}; pass --label-names O,B-PER,I-PER or --scheme plain"
+        elif re.fullmatch(r"[BIbi]-.+|.+[-_][BI]", tag):
+            message = f"the tag {tag!r} marks part of a span; write all tags like B-PER, I-PER and O, or pass --scheme"
+        else:
+            continue
+        sentence = next(index for index, tags in enumerate(sentences) if tag in tags)
+        raise TagwrightError(message, place_of(sentence, list(sentences[sentence]).index(tag)))
+    return scheme
+
+
+def folded(label: str) -> str:
+    """The same for labels that a reader would take for one."""
+    return unicodedata.normalize("NFKC", label).casefold()
+
+
+def _undecided(scheme: Scheme) -> tuple[str | None, ...]:
+    return (None,) if scheme is Scheme.PLAIN else _UNDECIDED

@@ -1,1 +1,0 @@
-"""Scores, as counters that add."""

@@ -1,0 +1,1 @@
+"""Running a model over files and streams, and writing its results."""

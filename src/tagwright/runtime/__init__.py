@@ -1,1 +1,0 @@
-"""Running saved models, without PyTorch."""

@@ -1,0 +1,1 @@
+"""One folder for each task, behind the interface in `task.py`."""

@@ -1,0 +1,67 @@
+"""Fitting gold data to a model whose labels are more, fewer or named otherwise."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from tagwright.core.examples import PREDICATE_ROLES, Corpus, Document, Sentence
+from tagwright.core.task_name import TaskName
+from tagwright.errors import TagwrightError
+from tagwright.io.tags import folded
+
+_MOST_LISTED = 20
+
+
+def listed(labels: Collection[str]) -> str:
+    """For a message."""
+    shown = ", ".join(sorted(labels)[:_MOST_LISTED])
+    return shown if len(labels) <= _MOST_LISTED else f"{shown} and {len(labels) - _MOST_LISTED:,} more"
+
+
+def check_chosen(labels: Collection[str], corpus: Corpus, model_labels: Collection[str]) -> None:
+    if isinstance(labels, str):
+        raise TypeError("labels takes a list, not a string")
+    known = {*model_labels, *corpus.labels}
+    if corpus.task.labels_texts:  # A text's label is scored under the model's spelling.
+        spellings = set(map(folded, model_labels))
+        known = {label for label in corpus.labels if folded(label) not in spellings}.union(model_labels)
+    if corpus.task is TaskName.SRL:
+        known -= set(PREDICATE_ROLES)
+    if not labels:
+        raise TagwrightError(f"--labels names none; choose from {listed(known)}")
+    for label in labels:
+        if label not in known:
+            raise TagwrightError(f"--labels: there is no label {label!r} to score; choose from {listed(known)}")
+
+
+def renamed(corpus: Corpus, names: Mapping[str, str], model_labels: Collection[str]) -> Corpus:
+    """`names` leads from the gold data's labels to the model's. Several may lead to one."""
+    for gold, own in names.items():
+        if gold not in corpus.labels:
+            message = f"the gold data has no label {gold!r}; write GOLD=MODEL, with GOLD one of {listed(corpus.labels)}"
+            raise TagwrightError(f"--rename: {message}")
+        if own not in model_labels:
+            message = f"the model has no label {own!r}; write GOLD=MODEL, with MODEL one of {listed(model_labels)}"
+            raise TagwrightError(f"--rename: {message}")
+    if all(gold == own for gold, own in names.items()):
+        raise TagwrightError("--rename changes no label; leave it out")
+
+    def name_of(label: str) -> str:
+        return names.get(label, label)
+
+    def of_sentence(sentence: Sentence) -> Sentence:
+        return replace(
+            sentence,
+            chunks=[chunk._replace(label=name_of(chunk.label)) for chunk in sentence.chunks],
+            lost=[mark._replace(label=name_of(mark.label)) for mark in sentence.lost],
+            unmarked=list(map(name_of, sentence.unmarked)),
+        )
+
+    def of_document(document: Document) -> Document:
+        return replace(
+            document,
+            sentences=list(map(of_sentence, document.sentences)),
+            marks=[mark._replace(label=name_of(mark.label)) for mark in document.marks],
+            labels=list(dict.fromkeys(map(name_of, document.labels))),
+        )
+
+    return replace(corpus, documents=list(map(of_document, corpus.documents)))

@@ -1,0 +1,1 @@
+"""Giving labels to texts, or to pairs of texts."""

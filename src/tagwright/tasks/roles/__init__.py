@@ -1,0 +1,1 @@
+"""Finding predicates, and the semantic roles of their arguments."""

@@ -1,0 +1,1 @@
+"""Finding labelled spans, or giving each word a tag."""
