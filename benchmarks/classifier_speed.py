@@ -39,10 +39,10 @@ def main() -> None:
         texts = train.texts() + test.texts()
         timed = random.Random(0).choices(texts, k=TIMED_TEXTS[name])
         spell = prepared if name == "cooking" else str
-        examples = [(spell(document.text), document.labels) for document in train.documents]
+        examples = [(spell(document.text), document.labels) for document in train.examples]
         job = {"train": examples, "test": list(map(spell, test.texts())), "timed": list(map(spell, timed))}
         peer = run_json(peer_python(), HERE / "fasttext_peer.py", stdin=job | {"settings": settings})
-        accuracy = fmean(label in d.labels for label, d in zip(peer["labels"], test.documents, strict=True))
+        accuracy = fmean(label in d.labels for label, d in zip(peer["labels"], test.examples, strict=True))
         rows.append([name, "fastText", f"{100 * accuracy:.1f}", f"{peer['speed']:,.0f}", "", ""])
         for preset in ("nbsvm", "fast"):
             tagwright.load(MODELS / f"{name}-{preset}").predict("Kernels are loaded first, \u00e0 la carte.")

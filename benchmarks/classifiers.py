@@ -11,7 +11,7 @@ from typing import Any
 
 from common import MODELS, all_remembered, corpus_file, run_options, timed_training, write_table
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.io.data import as_corpus
 from tagwright.io.files import read_lines
 from tagwright.io.reading import Reading
@@ -61,7 +61,7 @@ def splits(name: str, fold: int, data: Path) -> tuple[Corpus, Corpus | None, Cor
     if name == "snli":
         parts = [read(folder / file) for file in ("dev.tsv", "train_sample_1000.jsonl", "train_sample_cad.tsv")]
         return (
-            replace(parts[0], documents=[d for part in parts for d in part.documents]),
+            replace(parts[0], examples=[d for part in parts for d in part.examples]),
             None,
             read(folder / "test.tsv"),
         )

@@ -14,7 +14,7 @@ from common import WORK, write_table
 from tagwright.chain.lattice import Lattice
 from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
-from tagwright.core.schemes import Chunk
+from tagwright.core.spans import Span
 from tagwright.nn.heads import CrfHead
 
 BATCH = 32
@@ -26,7 +26,7 @@ def milliseconds(job: Callable[[], object]) -> float:
 
 
 def compare(peer: torch.nn.Module, tags: TagSet, length: int) -> list[str]:
-    path = tags.encode([Chunk(start, start + 2, tags.labels[0]) for start in range(0, length - 2, 7)], length)
+    path = tags.encode([Span(start, start + 2, tags.labels[0]) for start in range(0, length - 2, 7)], length)
     gold, sentences = np.tile(path, BATCH), np.arange(BATCH + 1) * length
     scores, allowed = torch.randn(BATCH * length, len(tags), requires_grad=True), np.eye(len(tags), dtype=bool)[gold]
     padded = scores.detach().view(BATCH, length, -1).transpose(0, 1).contiguous().requires_grad_()

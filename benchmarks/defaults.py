@@ -10,7 +10,7 @@ from common import WORK, print_table, remembered
 from peers import crfsuite_f1
 
 import tagwright
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.io.formats import read_corpus
 
 MULTILINGUAL = "hf://google-bert/bert-base-multilingual-cased"

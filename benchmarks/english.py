@@ -8,7 +8,7 @@ from pathlib import Path
 from common import print_table
 
 import tagwright
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.io.formats import read_corpus
 
 TESTS = {
@@ -27,11 +27,11 @@ def rewritten(corpus: Corpus, spell: Callable[[str], str]) -> Corpus:
             replace(
                 sentence,
                 words=list(map(spell, sentence.words)),
-                chunks=[chunk._replace(label=_WNUT.get(chunk.label, chunk.label)) for chunk in sentence.chunks],
+                spans=[chunk._replace(label=_WNUT.get(chunk.label, chunk.label)) for chunk in sentence.spans],
             )
             for sentence in document.sentences
         ]
-        for document in corpus.documents
+        for document in corpus.examples
     ]
     return Corpus.of(documents)
 

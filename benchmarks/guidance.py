@@ -11,7 +11,8 @@ from typing import Any
 from common import MODELS, all_remembered, run_options, timed_training, write_table
 
 import tagwright
-from tagwright.core.examples import Corpus, Sentence
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
 from tagwright.io.data import as_corpus
 
 OLD_TYPES = ["PER", "ORG", "LOC", "MISC"]
@@ -22,15 +23,15 @@ def conll(data: Path, part: str) -> Corpus:
 
 
 def rewritten(corpus: Corpus, change: Any) -> Corpus:
-    return replace(corpus, documents=[replace(d, sentences=list(map(change, d.sentences))) for d in corpus.documents])
+    return replace(corpus, examples=[replace(d, sentences=list(map(change, d.sentences))) for d in corpus.examples])
 
 
 def half_unknown(sentence: Sentence, choose: random.Random) -> Sentence:
     """Each entity, and each word outside one, is unknown with probability a half."""
-    kept = [chunk for chunk in sentence.chunks if choose.random() < 0.5]
-    known, inside = ({word for c in chunks for word in range(c.start, c.end)} for chunks in (kept, sentence.chunks))
+    kept = [chunk for chunk in sentence.spans if choose.random() < 0.5]
+    known, inside = ({word for c in chunks for word in range(c.start, c.end)} for chunks in (kept, sentence.spans))
     unknown = [w for w in range(len(sentence.words)) if w not in known and (w in inside or choose.random() < 0.5)]
-    return replace(sentence, chunks=kept, unknown=unknown)
+    return replace(sentence, spans=kept, unknown=unknown)
 
 
 def labels_known(data: Path, is_partial: bool) -> dict[str, Any]:
@@ -61,10 +62,8 @@ def at_scale(data: Path, copies: int) -> dict[str, Any]:
     def respelled(copy: int, sentence: Sentence) -> Sentence:
         return replace(sentence, words=[word + "x" * copy if word.istitle() else word for word in sentence.words])
 
-    documents = [
-        document for copy in range(copies) for document in rewritten(train, partial(respelled, copy)).documents
-    ]
-    _, facts = timed_training(replace(train, documents=documents), conll(data, "dev"), epochs=2)
+    documents = [document for copy in range(copies) for document in rewritten(train, partial(respelled, copy)).examples]
+    _, facts = timed_training(replace(train, examples=documents), conll(data, "dev"), epochs=2)
     return facts | {"megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000}
 
 
@@ -72,9 +71,9 @@ def many_types(data: Path) -> dict[str, Any]:
     """Each of CoNLL's four types is split into fifty, by a hash of the name's last word."""
 
     def split(sentence: Sentence) -> Sentence:
-        numbers = (zlib.crc32(sentence.words[chunk.end - 1].encode()) % 50 for chunk in sentence.chunks)
+        numbers = (zlib.crc32(sentence.words[chunk.end - 1].encode()) % 50 for chunk in sentence.spans)
         return replace(
-            sentence, chunks=[c._replace(label=f"{c.label}{n}") for c, n in zip(sentence.chunks, numbers, strict=True)]
+            sentence, spans=[c._replace(label=f"{c.label}{n}") for c, n in zip(sentence.spans, numbers, strict=True)]
         )
 
     model, facts = timed_training(*(rewritten(conll(data, part), split) for part in ("train", "dev")), epochs=2)

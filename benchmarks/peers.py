@@ -8,7 +8,7 @@ from pathlib import Path
 from common import HERE, ONE_THREAD, WORK, peer_python, run_json, tagwright
 
 from tagwright import Scores
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.schemes import Scheme, tags_of
 
 BERT = "dslim/bert-base-NER"
@@ -17,7 +17,7 @@ SPACY_STEPS = 4000
 
 def tagged(corpus: Corpus) -> list[tuple[list[str], list[str]]]:
     scheme = Scheme.PLAIN if corpus.plain else Scheme.IOB2
-    return [(s.words, tags_of(s.chunks, len(s.words), scheme)) for s in corpus.sentences()]
+    return [(s.words, tags_of(s.spans, len(s.words), scheme)) for s in corpus.sentences()]
 
 
 def f1_of(predictions: Iterable[list[str]], test: Corpus) -> float:

@@ -14,7 +14,7 @@ from timed import SENTENCE, paragraphs
 import tagwright
 from tagwright.chain import decode
 from tagwright.engine import cache, engine, graph
-from tagwright.tasks.spans import locating
+from tagwright.tasks.spans import model
 from tagwright.text import featuriser, tokeniser
 
 seconds, sizes = Counter[str](), Counter[str]()
@@ -47,7 +47,7 @@ def main() -> None:
     watch(engine, "layout", "Positions")
     watch(decode, "best_paths", "Viterbi")
     watch(decode, "span_probabilities", "Forward-backward")
-    watch(locating.Located, "spans", "Python's spans")
+    watch(model, "quoted", "Python's spans")
     rounds = []
     for _ in range(5):
         (tagger := tagwright.load()).predict(SENTENCE + " \u00e0")

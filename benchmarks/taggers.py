@@ -23,7 +23,7 @@ from common import (
 )
 
 import tagwright
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.io.data import as_corpus
 from tagwright.io.lexicons import build_lexicon
 from tagwright.io.outputs import writing

@@ -6,30 +6,32 @@ from pathlib import Path
 
 from common import all_remembered, corpus_file, run_options, timed_training, write_table
 
-from tagwright.core.examples import Corpus, Document, Mark, Sentence
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence, TaggedDocument
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpus
 
 CORPORA = {"uner-zh": "iob2", "gsd-ja": "bio"}
 
 
-def raw(document: Document) -> Document:
+def raw(document: TaggedDocument) -> TaggedDocument:
     """Its words run together, with a blank line after each sentence."""
     text, marks = "", []
     for sentence in document.sentences:
         marks += _marks(sentence, len(text))
         text += "".join(sentence.words) + "\n\n"
-    return Document(text=text, marks=marks)
+    return TaggedDocument(text=text, spans=marks)
 
 
-def _marks(sentence: Sentence, offset: int) -> list[Mark]:
+def _marks(sentence: Sentence, offset: int) -> list[Span]:
     starts = list(accumulate(map(len, sentence.words), initial=offset))
-    return [Mark(starts[start], starts[end], label) for start, end, label in sentence.chunks]
+    return [Span(starts[start], starts[end], label) for start, end, label, *_ in sentence.spans]
 
 
 def train_and_score(folder: Path, suffix: str) -> list[float]:
     train, dev, test = (as_corpus(corpus_file(folder / f"{split}.{suffix}")) for split in ("train", "dev", "test"))
     tagger, _ = timed_training(train, dev)
-    golds = [gold for words in (dev, test) for gold in (words, Corpus(list(map(raw, words.documents))))]
+    golds = [gold for words in (dev, test) for gold in (words, Corpus(list(map(raw, words.examples))))]
     return [100 * tagger.evaluate(gold).f1 for gold in golds]
 
 

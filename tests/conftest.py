@@ -9,7 +9,7 @@ from hypothesis import settings
 
 import tagwright
 from tagwright.cli.app import app
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.io.formats import read_corpus
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
@@ -30,7 +30,7 @@ def orders():
 @pytest.fixture(scope="session")
 def vector_file(orders, tmp_path_factory):
     """Random vectors, except that one number says whether a word is a city. Training never sees zanzibar or zebra."""
-    cities = {s.words[c.start].lower() for s in orders.sentences() for c in s.chunks if c.label == "CITY"}
+    cities = {s.words[c.start].lower() for s in orders.sentences() for c in s.spans if c.label == "CITY"}
     words = sorted({word.lower() for sentence in orders.sentences() for word in sentence.words} | {"zanzibar", "zebra"})
     values = np.random.default_rng(0).normal(size=(len(words), 9))
     values[:, 0] = [8 * (word in cities or word == "zanzibar") for word in words]

@@ -11,7 +11,8 @@ from tagwright.chain.forward_backward import expectations
 from tagwright.chain.lattice import Lattice
 from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
-from tagwright.core.schemes import Chunk, Scheme, chunks_of, tags_of
+from tagwright.core.schemes import Scheme, spans_of, tags_of
+from tagwright.core.spans import Span
 from tagwright.nn.heads import CrfHead, SoftmaxHead
 
 TAG_SETS = [TagSet(["X"]), TagSet(["X", "Y"]), TagSet(["a", "b", "c"], plain=True)]
@@ -36,9 +37,9 @@ def enumerate_paths(tags, scores, transitions):
     paths, chunks, totals = [], [], []
     for path in product(range(len(tags)), repeat=len(scores)):
         spelled = names(tags, path)
-        if tags_of(chunks_of(spelled, scheme), len(path), scheme) == spelled:
+        if tags_of(spans_of(spelled, scheme), len(path), scheme) == spelled:
             paths.append(path)
-            chunks.append(chunks_of(spelled, scheme))
+            chunks.append(spans_of(spelled, scheme))
             steps = sum(transitions[step] for step in pairwise([-1, *path, -1]))
             totals.append(steps + scores[range(len(path)), path].astype(float).sum())
     log_z = np.logaddexp.reduce(totals)
@@ -68,7 +69,7 @@ def test_kernels_agree_with_enumeration(tags, scale, length):
 
         assert tuple(best_paths(scores, bounds, lattice)) == paths[chances.argmax()]
         found = Decoder(tags, transitions)(scores, bounds)
-        spans = [Chunk(start, end, tags.labels[label]) for start, end, label in zip(*found[:3], strict=True)]
+        spans = [Span(start, end, tags.labels[label]) for start, end, label in zip(*found[:3], strict=True)]
         assert spans == chunks[chances.argmax()]
         expected = [sum(p for p, has in zip(chances, chunks, strict=True) if span in has) for span in spans]
         np.testing.assert_allclose(found.probabilities, expected, atol=1e-6)
@@ -126,7 +127,7 @@ def test_loss_gradient_matches_numerical_gradient(head_type, scale):
     torch.manual_seed(0)
     tags = TAG_SETS[1]
     head = head_type(tags)
-    allowed = np.eye(len(tags), dtype=bool)[tags.encode([Chunk(0, 3, "X"), Chunk(4, 5, "Y")], 7)]
+    allowed = np.eye(len(tags), dtype=bool)[tags.encode([Span(0, 3, "X"), Span(4, 5, "Y")], 7)]
     allowed[5] = True
     scores = (scale * torch.randn(7, len(tags), dtype=torch.float64)).requires_grad_()
     transitions = torch.randn(len(tags) + 1, len(tags) + 1, dtype=torch.float64, requires_grad=True)
@@ -142,7 +143,7 @@ def test_loss_is_the_negative_log_probability_of_the_allowed_paths():
     tags = TAG_SETS[1]
     head, scores = CrfHead(tags), torch.randn(4, len(tags))
     head.transitions.data.normal_()
-    allowed = np.eye(len(tags), dtype=bool)[tags.encode([Chunk(1, 3, "Y")], 4)]
+    allowed = np.eye(len(tags), dtype=bool)[tags.encode([Span(1, 3, "Y")], 4)]
     allowed[2:] = True
     paths, _, chances, _ = enumerate_paths(tags, scores.numpy(), head.transitions.detach().numpy())
     expected = -np.log(sum(p for p, path in zip(chances, paths, strict=True) if allowed[range(4), path].all()))
@@ -152,6 +153,6 @@ def test_loss_is_the_negative_log_probability_of_the_allowed_paths():
 def test_softmax_head_decodes_legally_even_where_illegal_tags_score_best():
     tags = TAG_SETS[0]
     scores = np.zeros((3, len(tags)), np.float32)
-    scores[:, tags.encode([Chunk(0, 3, "X")], 3)[1]] = 9
+    scores[:, tags.encode([Span(0, 3, "X")], 3)[1]] = 9
     found = Decoder(tags, SoftmaxHead(tags).transitions.numpy())(scores, np.array([0, 3]))
     assert (found.starts.tolist(), found.ends.tolist()) == ([0], [3])

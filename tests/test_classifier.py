@@ -50,7 +50,7 @@ def test_pooling_does_not_depend_on_where_blocks_end(cut):
 
 
 def test_nbsvm_is_the_published_formula():
-    examples = [(d.text.lower().strip(".!").replace(",", ""), d.labels[0]) for d in as_corpus(REVIEWS).documents[:80]]
+    examples = [(d.text.lower().strip(".!").replace(",", ""), d.labels[0]) for d in as_corpus(REVIEWS).examples[:80]]
     texts, labels = zip(*examples, strict=True)
     x = CountVectorizer(binary=True, ngram_range=(1, 2), token_pattern=r"\S+").fit(texts)
     rows, is_positive = x.transform(texts).toarray(), np.array(labels) == "positive"
@@ -129,7 +129,7 @@ def test_splits_of_a_sorted_file_keep_the_proportions_and_the_lone_example():
     train, dev = hold_out(corpus, seed=0)
     assert (dev.label_counts(), train.label_counts()["c"]) == (Counter(a=19, b=4), 1)
     folds = [fold for _, fold in folds_of(corpus, 10, seed=0)]
-    assert sorted(id(d) for fold in folds for d in fold.documents) == sorted(map(id, corpus.documents))
+    assert sorted(id(d) for fold in folds for d in fold.examples) == sorted(map(id, corpus.examples))
     assert {fold.label_counts()["b"] for fold in folds} == {4}
 
 

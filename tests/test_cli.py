@@ -11,7 +11,7 @@ from conftest import ORDERS, TEXT, run
 import tagwright
 from tagwright.cli.terminal import coloured
 from tagwright.core.markup import as_html, lines_of
-from tagwright.tasks.results import Span
+from tagwright.core.spans import Span
 
 
 def records(result):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
 from tagwright.core.schemes import Scheme
+from tagwright.core.spans import Span
 from tagwright.io.containers.columns import parse_table
 from tagwright.io.data import as_corpus
 from tagwright.io.formats import read_corpus
@@ -17,7 +18,8 @@ EXPECTED = [(["Zoë", "saw", "New", "York"], [(0, 1, "PER"), (2, 4, "LOC")]), ([
 
 
 def content(path, **reading):
-    return [(sentence.words, sentence.chunks) for sentence in read_corpus(path, Reading(**reading)).sentences()]
+    sentences = read_corpus(path, Reading(**reading)).sentences()
+    return [(sentence.words, [span.identity for span in sentence.spans]) for sentence in sentences]
 
 
 def with_rows(row):
@@ -84,7 +86,7 @@ def test_a_hash_with_a_plain_tag_is_a_token(write):
     "mark", ["-DOCSTART- -X- O O\n\n", "-DOCSTART-\n", "-docstart- O\n", "DOCSTART\tO\n", "# newdoc\n"]
 )
 def test_document_marks(write, mark):
-    documents = read_corpus(write(mark + CLEAN + "\n" + mark + "No O\n")).documents
+    documents = read_corpus(write(mark + CLEAN + "\n" + mark + "No O\n")).examples
     assert [[sentence.words[0] for sentence in document.sentences] for document in documents] == [
         ["Zoë", "Yes"],
         ["No"],
@@ -92,7 +94,7 @@ def test_document_marks(write, mark):
 
 
 def test_without_marks_each_sentence_is_a_document(write):
-    assert [len(document.sentences) for document in read_corpus(write(CLEAN)).documents] == [1, 1]
+    assert [len(document.sentences) for document in read_corpus(write(CLEAN)).examples] == [1, 1]
 
 
 def test_conllu_ranges_and_empty_nodes_are_not_tagged_but_are_kept(write):
@@ -194,7 +196,7 @@ def test_any_file_is_read_or_refused_clearly(tmp_path_factory, text):
     except TagwrightError as error:
         assert str(error).startswith(str(path))  # noqa: PT017
     else:
-        assert all(0 <= c.start < c.end <= len(s.words) for s in sentences for c in s.chunks)
+        assert all(0 <= c.start < c.end <= len(s.words) for s in sentences for c in s.spans)
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.tsv", "a.csv"])
@@ -226,7 +228,10 @@ def test_plain_tags_are_not_taken_for_labelled_texts(write, text, words, task, n
 )
 def test_schemes_are_recognised_and_a_type_keeps_its_hyphens(write, tags, scheme):
     corpus = read_corpus(write("".join(f"w{at} {tag}\n" for at, tag in enumerate(tags.split()))))
-    assert (corpus.scheme, corpus.sentences()[0].chunks) == (scheme, [(0, 2, "X"), (2, 3, "X"), (4, 5, "ARGM-LOC")])
+    assert (corpus.scheme, corpus.sentences()[0].spans) == (
+        scheme,
+        [Span(0, 2, "X"), Span(2, 3, "X"), Span(4, 5, "ARGM-LOC")],
+    )
 
 
 def test_neighbours_with_one_plain_tag_stay_apart(write):

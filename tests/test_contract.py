@@ -10,7 +10,8 @@ import torch
 from conftest import REVIEWS
 
 import tagwright
-from tagwright.core.examples import Corpus, Document, Sentence
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence, TaggedDocument
 from tagwright.core.task_name import TaskName
 from tagwright.engine.engine import Engine
 from tagwright.fitting.dataset import TagDataset, TextDataset
@@ -54,7 +55,7 @@ def case(request, orders, roles_file, pairs):
     corpus = as_corpus(
         {TaskName.TAG: orders, TaskName.SRL: roles_file, TaskName.CLASSIFY: REVIEWS, TaskName.PAIR: pairs}[task]
     )
-    return replace(corpus, documents=corpus.documents[: 6 if task is TaskName.TAG else 12]), preset
+    return replace(corpus, examples=corpus.examples[: 6 if task is TaskName.TAG else 12]), preset
 
 
 @pytest.fixture(scope="module")
@@ -119,8 +120,10 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
     if learner.task.labels_texts:
         texts = [" ".join(sentence) for sentence in sentences]
         partners = texts[::-1] if learner.task is TaskName.PAIR else [None] * len(texts)
-        corpus = Corpus([Document(text=a, partner=b) for a, b in zip(texts, partners, strict=True)], task=learner.task)
-        tokens, step = trained.tokeniser(corpus.texts())[0], len(corpus.documents[0].texts)
+        corpus = Corpus(
+            [TaggedDocument(text=a, partner=b) for a, b in zip(texts, partners, strict=True)], task=learner.task
+        )
+        tokens, step = trained.tokeniser(corpus.texts())[0], len(corpus.examples[0].texts)
         data = TextDataset(corpus, tokens, learner.labels, learner.gazetteer, learner.architecture.marks_shared_words)
         runs = [range(first, first + step) for first in range(0, step * len(texts), step)]
         scores = TextNetwork(trained.saved).scores(tokens)
@@ -131,7 +134,7 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
         marked = [
             Sentence(s, [], predicate=-1 if predicates is None else predicates[at]) for at, s in enumerate(sentences)
         ]
-        corpus = Corpus([Document(marked)], task=learner.task)
+        corpus = Corpus([TaggedDocument(marked)], task=learner.task)
         data, runs = TagDataset(corpus, learner.tags, learner.gazetteer), [range(len(lengths))]
         (scores,) = Engine(trained.saved, len(learner.tags)).map_blocks(
             corpus.tokens(), lambda block: block.outputs(predicates)

@@ -84,11 +84,11 @@ def converted(corpus, name, folder):
 def test_spans_stay_on_their_words(tmp_path_factory, name, examples):
     again = converted(as_corpus(examples), name, tmp_path_factory.getbasetemp())
     expected = [(squeezed(text[start:end]), label) for text, marks in examples for start, end, label in marks]
-    texts = list(map(as_text, again.documents))
+    texts = list(map(as_text, again.examples))
     assert [(squeezed(text[m.start : m.end]), m.label) for text, marks in texts for m in marks] == expected
     assert squeezed("".join(text for text, _ in texts)) == squeezed("".join(text for text, _ in examples))
     sentences = tokenised(again, split=True).sentences()
-    assert [(squeezed("".join(s.words[c.start : c.end])), c.label) for s in sentences for c in s.chunks] == expected
+    assert [(squeezed("".join(s.words[c.start : c.end])), c.label) for s in sentences for c in s.spans] == expected
 
 
 @pytest.mark.parametrize("name", ["csv", "tsv", "jsonl", "parquet", "doccano", "label-studio", "prodigy", "spacy"])
@@ -107,7 +107,7 @@ def test_spans_stay_on_their_words(tmp_path_factory, name, examples):
 )
 def test_texts_keep_their_characters_and_their_class(tmp_path_factory, name, examples):
     again = converted(as_corpus(examples), name, tmp_path_factory.getbasetemp())
-    assert [(document.text, *document.labels) for document in again.documents] == examples
+    assert [(document.text, *document.labels) for document in again.examples] == examples
 
 
 def test_a_users_own_apostrophe_is_read(write):

@@ -13,8 +13,9 @@ from conftest import TEXT, run
 import tagwright
 from tagwright import Span, TagwrightError
 from tagwright.chain.tagset import TagSet
-from tagwright.core.examples import Corpus, Mark, Sentence
-from tagwright.core.schemes import Chunk, Scheme
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
+from tagwright.core.schemes import Scheme
 from tagwright.io.model_folder import write_model
 from tagwright.io.offsets import sentences_of
 from tagwright.tasks.spans.supervision import supervision
@@ -160,7 +161,7 @@ def test_words_that_a_part_of_speech_teacher_leaves_out_are_not_taught(write, tm
     monkeypatch.setattr(distilling, "load_teacher", lambda *_: teacher)
     monkeypatch.setattr(distilling, "run", lambda _, corpus, *__: taught.extend(corpus.sentences()) or teacher)
     tagwright.distill([write("a b c\na b c")], ["teacher"], tmp_path / "student")
-    assert [(sentence.chunks, sentence.unknown) for sentence in taught] == [([(1, 2, "O")], [0, 2])]
+    assert [(sentence.spans, sentence.unknown) for sentence in taught] == [([Span(1, 2, "O")], [0, 2])]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
@@ -206,13 +207,13 @@ def test_a_committee_averages_over_the_members_that_know_a_label():
 
 
 def test_doubted_and_misaligned_spans_become_unknown_and_never_outside():
-    marks = [Mark(0, 3, "X"), Mark(4, 7, "X", is_sure=False), Mark(8, 10, "X")]
+    marks = [Span(0, 3, "X"), Span(4, 7, "X", score=0.5), Span(8, 10, "X")]
     (sentence,) = sentences_of("one two three four", marks, Tokeniser())
-    assert (sentence.chunks, sentence.unknown) == ([(0, 1, "X"), (1, 2, "X")], [1, 2])
+    assert (sentence.spans, sentence.unknown) == ([Span(0, 1, "X"), Span(1, 2, "X")], [1, 2])
 
 
 def test_gold_data_does_not_deny_a_label_that_only_the_teacher_has():
-    taught, gold = (Corpus.of([[Sentence(["a", "b"], [Chunk(0, 1, label)])]]) for label in "XY")
+    taught, gold = (Corpus.of([[Sentence(["a", "b"], [Span(0, 1, label)])]]) for label in "XY")
     tags = TagSet(["X", "Y"])
     rules, allowed = supervision(mixed(taught, gold).sentences(), tags)
     choices = [{tags.names[tag][-1] for tag in allowed[rule].nonzero()[0]} for rule in rules]

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpus
 from tagwright.io.formats import FORMATS, read_corpus
 from tagwright.io.offsets import as_text, tokenised
@@ -21,11 +22,11 @@ def lines(*records):
 
 
 def spans(corpus):
-    return [(text[m.start : m.end], m.label) for text, marks in map(as_text, corpus.documents) for m in marks]
+    return [(text[m.start : m.end], m.label) for text, marks in map(as_text, corpus.examples) for m in marks]
 
 
 def labelled(corpus):
-    return [(*document.texts, *document.labels) for document in corpus.documents]
+    return [(*document.texts, *document.labels) for document in corpus.examples]
 
 
 def notes(corpus):
@@ -122,15 +123,15 @@ def test_spaces_are_trimmed_and_the_longest_overlap_wins(write):
 def test_a_span_inside_a_token_is_unknown_in_training_and_split_on_converting(write):
     corpus = read_corpus(write(lines({"text": "see ref2020-05-01 now", "label": [[7, 17, "DATE"]]})))
     (sentence,) = tokenised(corpus).sentences()
-    assert (sentence.chunks, sentence.unknown, len(sentence.lost)) == ([], [1], 1)
+    assert (sentence.spans, sentence.unknown, len(sentence.lost)) == ([], [1], 1)
     (sentence,) = tokenised(corpus, split=True).sentences()
-    assert (sentence.words, sentence.chunks) == (["see", "ref", "2020-05-01", "now"], [(2, 3, "DATE")])
+    assert (sentence.words, sentence.spans) == (["see", "ref", "2020-05-01", "now"], [Span(2, 3, "DATE")])
 
 
 def test_words_are_cut_finer_where_many_spans_need_it(write):
     corpus = tokenised(read_corpus(write(lines({"text": "a Lima-based firm", "label": [[2, 6, "LOC"]]}) * 5)))
     assert corpus.conventions.split_hyphens
-    assert corpus.sentences()[0].chunks == [(1, 2, "LOC")]
+    assert corpus.sentences()[0].spans == [Span(1, 2, "LOC")]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_words_are_cut_finer_where_many_spans_need_it(write):
 )
 def test_other_scripts_give_usable_tokens(text, start, end):
     (sentence,) = tokenised(as_corpus([(text, [(start, end, "X")])])).sentences()
-    ((first, last, _),) = sentence.chunks
+    ((first, last, *_),) = sentence.spans
     assert "".join(sentence.words[first:last]) == text[start:end]
 
 
@@ -157,7 +158,7 @@ def test_rejected_and_cancelled_annotations_are_left_out(write):
 def test_a_yes_to_one_span_leaves_the_other_words_unknown(write):
     record = {"text": "Ana met Bo", "spans": [{"start": 0, "end": 3, "label": "PER"}], "_view_id": "ner"}
     (sentence,) = tokenised(read_corpus(write(lines(record)))).sentences()
-    assert (sentence.chunks, sentence.unknown) == ([(0, 1, "PER")], [1, 2])
+    assert (sentence.spans, sentence.unknown) == ([Span(0, 1, "PER")], [1, 2])
 
 
 def test_brat(write, tmp_path):
@@ -258,7 +259,7 @@ def test_the_first_quote_of_a_tsv_may_come_late(write):
     content = "text\tlabel\n" + "so it is\ta\n" * 1200 + '"say ""hi"""\tb\n"one\ntwo"\tb\n'
     corpus = read_corpus(write(content, "a.tsv"))
     assert corpus.texts()[-2:] == ['say "hi"', "one\ntwo"]
-    assert corpus.documents[-1].place.endswith("a.tsv:1203")
+    assert corpus.examples[-1].place.endswith("a.tsv:1203")
 
 
 @pytest.mark.parametrize(
@@ -383,7 +384,7 @@ def test_every_format_round_trips(tmp_path, name, task):
     again = read_corpus(path)
     assert again.source.split(";")[0] in (name, "jsonl")
     assert (spans if task == "tag" else labelled)(again) == (spans if task == "tag" else labelled)(corpus)
-    if task == "tag" and again.documents[0].text:
+    if task == "tag" and again.examples[0].text:
         assert again.texts() == corpus.texts()
 
 
@@ -456,12 +457,12 @@ def test_any_file_is_read_or_refused_clearly(tmp_path_factory, content, name, su
     except TagwrightError as error:
         assert "generated" in str(error)  # noqa: PT017
     else:
-        assert all(0 <= c.start < c.end <= len(s.words) for s in corpus.sentences() for c in s.chunks)
+        assert all(0 <= c.start < c.end <= len(s.words) for s in corpus.sentences() for c in s.spans)
 
 
 @given(text=st.text("ab .-\n😀北\u0301", min_size=1), cuts=st.lists(st.integers(0, 30), unique=True))
 def test_marks_survive_being_split_into_words(text, cuts):
     cuts = sorted(cut for cut in cuts if cut <= len(text))
     corpus = as_corpus([(text, [(start, end, "X") for start, end in zip(cuts[::2], cuts[1::2], strict=False)])])
-    chunks = ["".join(s.words[c.start : c.end]) for s in tokenised(corpus, split=True).sentences() for c in s.chunks]
+    chunks = ["".join(s.words[c.start : c.end]) for s in tokenised(corpus, split=True).sentences() for c in s.spans]
     assert chunks == ["".join(quote.split()) for quote, _ in spans(corpus)]

@@ -138,7 +138,7 @@ def test_grid_search_over_classifiers():
     corpus = as_corpus(REVIEWS)
     texts, labels = (
         np.array(corpus.texts()),
-        [10 if document.labels == ["positive"] else 9 for document in corpus.documents],
+        [10 if document.labels == ["positive"] else 9 for document in corpus.examples],
     )
     search = GridSearchCV(
         TextClassifier("nbsvm"), {"settings": [{"ngrams": 1}, {"ngrams": 2}]}, cv=2, scoring="neg_log_loss"
@@ -174,7 +174,7 @@ def test_a_matrix_means_several_labels_even_if_no_row_has_two():
 
 
 def test_grid_search_over_taggers(orders):
-    words, tags = zip(*((s.words, tags_of(s.chunks, len(s.words))) for s in orders.sentences()[:80]), strict=True)
+    words, tags = zip(*((s.words, tags_of(s.spans, len(s.words))) for s in orders.sentences()[:80]), strict=True)
     search = GridSearchCV(SequenceTagger("linear-crf"), {"epochs": [15]}, cv=2).fit(list(words), list(tags))
     assert search.best_score_ > 0.6
     assert search.predict(words[:1]) == [tags[0]]

@@ -5,6 +5,7 @@ from conftest import run
 
 import tagwright
 from tagwright import TagwrightError
+from tagwright.core.spans import Span
 from tagwright.io.formats import read_corpus
 
 TEXT = "😀. cooks sold the mugs and pilots left."
@@ -51,8 +52,8 @@ def test_conll_2012_columns(write):
         + "#end document\n"
     )
     finding, frame = read_corpus(write(text)).sentences()
-    assert (list(finding.words), finding.chunks) == (["They", "gave", "up"], [(1, 2, "V")])
-    assert (frame.predicate, frame.chunks) == (1, [(0, 1, "ARG0"), (1, 3, "V")])
+    assert (list(finding.words), finding.spans) == (["They", "gave", "up"], [Span(1, 2, "V")])
+    assert (frame.predicate, frame.spans) == (1, [Span(0, 1, "ARG0"), Span(1, 3, "V")])
 
 
 @pytest.mark.parametrize(("rows", "line"), [("a - (A0*\nb b (V*)\nc - *\n", 3), ("a - *\nb b (V*)\nc -\n", 3)])
@@ -66,6 +67,6 @@ def test_the_command_line_writes_frames_and_columns(labeller, roles_file, tmp_pa
     record = json.loads(run("predict", "-m", tmp_path / "m", "--text", " ".join(WORDS)).stdout)
     assert [frame["predicate"]["text"] for frame in record["frames"]] == ["sold", "left"]
     columns = run("predict", "-m", tmp_path / "m", roles_file, "--to", "conll").stdout
-    assert [s.chunks for s in read_corpus(write(columns)).sentences()] == [
-        s.chunks for s in read_corpus(roles_file).sentences()
+    assert [s.spans for s in read_corpus(write(columns)).sentences()] == [
+        s.spans for s in read_corpus(roles_file).sentences()
     ]

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagwright.core.schemes import Chunk, Scheme, chunks_of, recognise, tags_of
+from tagwright.core.schemes import Scheme, recognise, spans_of, tags_of
+from tagwright.core.spans import Span
 
-CHUNKS = [Chunk(0, 3, "PER"), Chunk(3, 4, "PER"), Chunk(5, 6, "ARGM-LOC")]
+CHUNKS = [Span(0, 3, "PER"), Span(3, 4, "PER"), Span(5, 6, "ARGM-LOC")]
 SPELLED = {
     Scheme.IOB1: "I-PER I-PER I-PER B-PER O I-ARGM-LOC",
     Scheme.IOB2: "B-PER I-PER I-PER B-PER O B-ARGM-LOC",
@@ -17,38 +18,42 @@ SPELLED = {
 @pytest.mark.parametrize(("scheme", "tags"), SPELLED.items())
 def test_each_scheme_is_recognised_read_and_written(scheme, tags):
     assert recognise([tags.split()]) is scheme
-    assert chunks_of(tags.split(), scheme) == CHUNKS
+    assert spans_of(tags.split(), scheme) == CHUNKS
     assert tags_of(CHUNKS, 6, scheme) == tags.split()
 
 
 @pytest.mark.parametrize(
     ("tags", "scheme", "chunks"),
     [
-        ("I-X I-X O I-Y", Scheme.IO, [(0, 2, "X"), (3, 4, "Y")]),
-        ("PER PER O BANK", Scheme.BARE, [(0, 2, "PER"), (3, 4, "BANK")]),
-        ("B I O B", Scheme.IOB2, [(0, 2, "ENTITY"), (3, 4, "ENTITY")]),
-        ("B_X I_X O", Scheme.IOB2, [(0, 2, "X")]),
-        ("L L O", Scheme.BARE, [(0, 2, "L")]),
-        ("NOUN NOUN -LRB-", Scheme.PLAIN, [(0, 1, "NOUN"), (1, 2, "NOUN"), (2, 3, "-LRB-")]),
-        ("O V D N S", Scheme.PLAIN, [(0, 1, "O"), (1, 2, "V"), (2, 3, "D"), (3, 4, "N"), (4, 5, "S")]),
+        ("I-X I-X O I-Y", Scheme.IO, [Span(0, 2, "X"), Span(3, 4, "Y")]),
+        ("PER PER O BANK", Scheme.BARE, [Span(0, 2, "PER"), Span(3, 4, "BANK")]),
+        ("B I O B", Scheme.IOB2, [Span(0, 2, "ENTITY"), Span(3, 4, "ENTITY")]),
+        ("B_X I_X O", Scheme.IOB2, [Span(0, 2, "X")]),
+        ("L L O", Scheme.BARE, [Span(0, 2, "L")]),
+        ("NOUN NOUN -LRB-", Scheme.PLAIN, [Span(0, 1, "NOUN"), Span(1, 2, "NOUN"), Span(2, 3, "-LRB-")]),
+        (
+            "O V D N S",
+            Scheme.PLAIN,
+            [Span(0, 1, "O"), Span(1, 2, "V"), Span(2, 3, "D"), Span(3, 4, "N"), Span(4, 5, "S")],
+        ),
     ],
 )
 def test_other_ways_to_write_tags(tags, scheme, chunks):
     assert recognise([tags.split()]) is scheme
-    assert chunks_of(tags.split(), scheme) == chunks
+    assert spans_of(tags.split(), scheme) == chunks
 
 
 def test_strict_reading_drops_what_the_scheme_would_not_write():
     tags = ["I-X", "I-X", "O", "B-X"]
-    assert chunks_of(tags) == [(0, 2, "X"), (3, 4, "X")]
-    assert chunks_of(tags, strict=True) == [(3, 4, "X")]
+    assert spans_of(tags) == [Span(0, 2, "X"), Span(3, 4, "X")]
+    assert spans_of(tags, strict=True) == [Span(3, 4, "X")]
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(1, 4), st.sampled_from(["X", "B-Y", "I"]))))
 def test_every_scheme_round_trips(runs):
     chunks, at = [], 0
     for gap, length, label in runs:
-        chunks.append(Chunk(at + gap, at + gap + length, label))
+        chunks.append(Span(at + gap, at + gap + length, label))
         at += gap + length
     for scheme in SPELLED:
-        assert chunks_of(tags_of(chunks, at + 1, scheme), scheme, strict=True) == chunks
+        assert spans_of(tags_of(chunks, at + 1, scheme), scheme, strict=True) == chunks

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tagwright
-from tagwright.core.schemes import chunks_of
+from tagwright.core.schemes import spans_of
 from tagwright.io.data import as_corpus
 from tagwright.tasks.spans.segmenting import segmented
 from tagwright.text.conventions import Conventions
@@ -42,7 +42,7 @@ def as_raw(examples):
     texts = []
     for words, tags, _ in examples:
         at = [0, *accumulate(map(len, words))]
-        texts.append(("".join(words), [(at[start], at[end], label) for start, end, label in chunks_of(tags)]))
+        texts.append(("".join(words), [(at[start], at[end], label) for start, end, label, *_ in spans_of(tags)]))
     return texts
 
 
@@ -110,7 +110,7 @@ def test_going_on_from_an_english_model_learns_a_segmenter_and_a_gazetteer_is_ke
 
 def test_every_cutting_keeps_the_spans_and_the_unknown_words():
     def labelled(sentence):
-        spans = [("".join(sentence.words[start:end]), label) for start, end, label in sentence.chunks]
+        spans = [("".join(sentence.words[start:end]), label) for start, end, label, *_ in sentence.spans]
         return "".join(sentence.words), spans, "".join(sentence.words[word] for word in sentence.unknown)
 
     corpus = as_corpus([([*words, "a b"], [*tags[:1], None, *tags[2:], "O"]) for words, tags, _ in made_up(40, 1)])

@@ -11,21 +11,23 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, DocBin
+from spacy.tokens import Span as SpacySpan
 from spacy.vocab import Vocab
 
 import tagwright
 from tagwright import Reading, TagwrightError
-from tagwright.core.schemes import Chunk, tags_of
+from tagwright.core.schemes import tags_of
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpora, as_corpus
 from tagwright.io.formats import FORMATS
 from tagwright.io.name_lists import read_gazetteers
 from tagwright.io.offsets import tokenised
 
 SENTENCES = [
-    (["Ana", "Ruiz", "left", "Lima", "."], [Chunk(0, 2, "PER"), Chunk(3, 4, "LOC")]),
+    (["Ana", "Ruiz", "left", "Lima", "."], [Span(0, 2, "PER"), Span(3, 4, "LOC")]),
     (["Well", ",", "nobody", "came"], []),
-    (["We", "saw", "Bo", "in", "Cape", "Town"], [Chunk(2, 3, "PER"), Chunk(4, 6, "LOC")]),
+    (["We", "saw", "Bo", "in", "Cape", "Town"], [Span(2, 3, "PER"), Span(4, 6, "LOC")]),
 ]
 WORDS = [words for words, _ in SENTENCES]
 TEXTS = [" ".join(words) for words in WORDS]
@@ -34,11 +36,11 @@ COLUMNS = "\n".join("".join(map("{}\t{}\n".format, *pair)) for pair in zip(WORDS
 
 
 def content(corpus):
-    return [(list(sentence.words), list(sentence.chunks)) for sentence in tokenised(corpus).sentences()]
+    return [(list(sentence.words), list(sentence.spans)) for sentence in tokenised(corpus).sentences()]
 
 
 def labelled(corpus):
-    return [(*document.texts, *document.labels) for document in corpus.documents]
+    return [(*document.texts, *document.labels) for document in corpus.examples]
 
 
 def notes(corpus):
@@ -50,7 +52,7 @@ def records(words_key, spans_key, span, text_key=None):
     rows = []
     for words, chunks in SENTENCES:
         at = list(accumulate((len(word) + 1 for word in words), initial=0))
-        spans = [span(label, " ".join(words[i:j]), at[i], at[j] - 1, i, j) for i, j, label in chunks]
+        spans = [span(label, " ".join(words[i:j]), at[i], at[j] - 1, i, j) for i, j, label, *_ in chunks]
         cells = {text_key: " ".join(words), words_key: words, spans_key: spans}
         rows.append({key: cell for key, cell in cells.items() if key})
     return rows
@@ -115,7 +117,7 @@ SHAPES = {
     "characters beside words": records("tokens", "spans", lambda label, _, a, b, i, j: [a, b, label], "text"),
     "mentions": records(None, "entities", lambda label, quote, *_: {"text": quote, "type": label}, "text"),
     "mentions by label": [
-        {"text": text, "entities": {label: [" ".join(words[i:j])] for i, j, label in chunks}}
+        {"text": text, "entities": {label: [" ".join(words[i:j])] for i, j, label, *_ in chunks}}
         for text, (words, chunks) in zip(TEXTS, SENTENCES, strict=True)
     ],
     "ids last": [{"word": row["word"], "tag": row["tag"], "n": row["id"]} for row in word_rows(lambda at, _: at)],
@@ -152,7 +154,7 @@ def test_every_shape_in_every_container(save, shape):
 def inline(template):
     marked = [list(words) for words in WORDS]
     for words, (_, chunks) in zip(marked, SENTENCES, strict=True):
-        for start, end, label in reversed(chunks):
+        for start, end, label, *_ in reversed(chunks):
             words[start:end] = [template.replace("LABEL", label).replace("TEXT", " ".join(words[start:end]))]
     return "".join(" ".join(words) + "\n" for words in marked)
 
@@ -202,7 +204,7 @@ RASA = 'version: "3.1"\nnlu:\n- intent: tell\n  examples: |\n' + re.sub(
                 "vertexSet": [
                     [{"sent_id": at, "pos": [i, j], "type": label}]
                     for at, (_, its) in enumerate(SENTENCES)
-                    for i, j, label in its
+                    for i, j, label, *_ in its
                 ],
                 "labels": [{"r": "in", "h": 0, "t": 1}],
             }
@@ -222,7 +224,7 @@ def test_documents_come_from_marks_or_from_a_column(write):
     numbered = conllu(lambda _: "_").replace("\t_\tX\t_\t_\t0\tdep\t_\t_", "\tO").split("\n\n")
     marked = f"# newdoc\n{numbered[0]}\n\n{numbered[1]}\n\n# newdoc\n{numbered[2]}"
     for path in (write("doc_id,sentence_id,word,tag\n" + "\n".join(rows), "a.csv"), write(marked)):
-        assert [[s.words for s in document.sentences] for document in as_corpus(path).documents] == [
+        assert [[s.words for s in document.sentences] for document in as_corpus(path).examples] == [
             WORDS[:2],
             WORDS[2:],
         ]
@@ -242,13 +244,13 @@ def test_a_dash_is_unknown_and_a_label_may_have_a_space(write):
     (sentence,) = as_corpus(
         write("Ana -X- _ -\nleft -X- _ O\nCape -X- _ B-Home Town\nTown -X- _ I-Home Town\n")
     ).sentences()
-    assert (sentence.chunks, sentence.unknown) == ([(2, 4, "Home Town")], [0])
+    assert (sentence.spans, sentence.unknown) == ([Span(2, 4, "Home Town")], [0])
 
 
 def test_mentions_are_whole_words_and_the_missing_are_counted(write):
     mentions = [{"text": "Lima", "type": "LOC"}, {"text": "Lima", "type": "LOC"}, {"text": "Peru", "type": "LOC"}]
     corpus = as_corpus(write(lines([{"text": "Lima, Limassol or Lima", "entities": mentions}])))
-    assert [mark[:2] for mark in corpus.documents[0].marks] == [(0, 4), (18, 22)]
+    assert [mark[:2] for mark in corpus.examples[0].spans] == [(0, 4), (18, 22)]
     assert re.fullmatch(r"Mentions that are not in their text.*: 1 .*'Peru'\)", notes(corpus))
 
 
@@ -290,7 +292,7 @@ def test_a_class_may_be_a_word_that_also_names_columns(write, header, first):
 
 def test_a_quote_may_be_a_word(write):
     for text in ('1,",O\n1,Ana,B-PER\n1,",O\n', '1\t""""\tO\n1\tAna\tB-PER\n1\t""""\tO\n'):
-        assert content(as_corpus(write(text, "a.csv"))) == [(['"', "Ana", '"'], [(1, 2, "PER")])]
+        assert content(as_corpus(write(text, "a.csv"))) == [(['"', "Ana", '"'], [Span(1, 2, "PER")])]
 
 
 def test_the_first_span_may_come_late(write):
@@ -500,9 +502,9 @@ def test_a_doc_bin_gives_what_was_set(tmp_path):
 
     vocab, words = Vocab(), ["Ana", "left"]
     marked, untouched = read(Doc(vocab, words, ents=["B-PER", "O"]), Doc(vocab, words)).sentences()
-    assert (marked.chunks, marked.unknown, untouched.unknown) == ([(0, 1, "PER")], [], [0, 1])
+    assert (marked.spans, marked.unknown, untouched.unknown) == ([Span(0, 1, "PER")], [], [0, 1])
     doc = Doc(vocab, words)
-    doc.spans["sc"] = [Span(doc, 0, 1, "PER")]
+    doc.spans["sc"] = [SpacySpan(doc, 0, 1, "PER")]
     assert content(read(doc)) == [(words, [(0, 1, "PER")])]
     tagged = read(Doc(vocab, words * 2, pos=["PROPN", "VERB"] * 2, sent_starts=[True, False] * 2))
     assert (tagged.plain, content(tagged)) == (True, [(words, [(0, 1, "PROPN"), (1, 2, "VERB")])] * 2)
@@ -532,7 +534,7 @@ def test_brat_spans_over_a_line_break_and_quotes_with_invisible_characters(write
     write("Ana\nRuiz met Bo\u200f Li", "a.txt")
     write("T1\tPER 0 3;4 8\tAna Ruiz\nT2\tPER 13 19\tBo Li\n", "a.ann")
     corpus = as_corpus(tmp_path)
-    assert [mark[:2] for mark in corpus.documents[0].marks] == [(0, 8), (13, 19)]
+    assert [mark[:2] for mark in corpus.examples[0].spans] == [(0, 8), (13, 19)]
     assert "invisible character, mended: 1" in notes(corpus)
     FORMATS["brat"].write(corpus, tmp_path / "out")
     assert (tmp_path / "out" / "000001.ann").read_text().startswith("T1\tPER 0 3;4 8\tAna Ruiz\n")

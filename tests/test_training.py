@@ -10,8 +10,9 @@ from matplotlib.figure import Figure
 import tagwright
 from tagwright import TagwrightError
 from tagwright.chain.tagset import TagSet
-from tagwright.core.examples import Corpus, Document, Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence, TaggedDocument
+from tagwright.core.spans import Span
 from tagwright.fitting.presets import preset_named
 from tagwright.fitting.settings import configured
 from tagwright.tasks.spans.scoring_files import score_file
@@ -201,12 +202,12 @@ def test_dev_data_that_shares_much_with_the_training_data_gets_a_warning(caplog)
 
 
 def test_the_dev_split_keeps_documents_whole_and_every_label_in_training(orders):
-    rare = [Document([Sentence(["x"], [Chunk(0, 1, f"RARE{index}")])]) for index in range(30)]
-    corpus = Corpus([*orders.documents, *rare])
+    rare = [TaggedDocument([Sentence(["x"], [Span(0, 1, f"RARE{index}")])]) for index in range(30)]
+    corpus = Corpus([*orders.examples, *rare])
     train, dev = hold_out(corpus, seed=0)
     assert train.label_counts().keys() == corpus.label_counts().keys()
     assert 20 <= len(dev.sentences()) <= 30
-    assert sorted(map(id, [*train.documents, *dev.documents])) == sorted(map(id, corpus.documents))
+    assert sorted(map(id, [*train.examples, *dev.examples])) == sorted(map(id, corpus.examples))
 
 
 def test_one_long_document_is_split_too(orders):
@@ -216,7 +217,7 @@ def test_one_long_document_is_split_too(orders):
 
 def test_a_chunk_across_the_sentence_limit_stays_legal():
     tags = TagSet(["X"])
-    rules, _ = supervision([Sentence(["a"] * 1200, [Chunk(990, 1010, "X")])], tags)
+    rules, _ = supervision([Sentence(["a"] * 1200, [Span(990, 1010, "X")])], tags)
     assert tags.closes[rules[MAX_SENTENCE - 1]]
     assert tags.opens[rules[MAX_SENTENCE]]
     assert (tags.label_of[rules[990:1010]] == 0).all()

@@ -15,7 +15,7 @@ from variants import with_variants
 
 import tagwright
 from tagwright.core.architecture import Dropout
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.fitting.presets import preset_named
 from tagwright.io.hub import read_piece_vectors
 from tagwright.io.lexicons import piece_table, word_table

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tagwright.core.examples import Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.spans import Span
 from tagwright.io.formats import read_corpus
 
 Document = list[Sentence]
@@ -30,7 +30,7 @@ _TITLES = frozenset("president prince princess king queen pope mr mr. mrs mrs. d
 def relabelled(sentence: Sentence, label_of: Callable[[list[str], str], str | None]) -> Sentence:
     """Each chunk under its new label, less a leading "the" or title and a trailing "'s". None makes it O."""
     chunks, unknown = [], list(sentence.unknown)
-    for start, end, old in sentence.chunks:
+    for start, end, old, *_ in sentence.spans:
         if end - start > 1 and (
             sentence.words[start] == "the" or (old == "PER" and sentence.words[start].lower() in _TITLES)
         ):
@@ -40,8 +40,8 @@ def relabelled(sentence: Sentence, label_of: Callable[[list[str], str], str | No
         if label == UNKNOWN:
             unknown += range(start, end)
         elif label:
-            chunks.append(Chunk(start, end, label))
-    return replace(sentence, chunks=chunks, unknown=unknown)
+            chunks.append(Span(start, end, label))
+    return replace(sentence, spans=chunks, unknown=unknown)
 
 
 def joined(sentence: Sentence, joins_next: Callable[[int], bool]) -> Sentence:
@@ -55,12 +55,12 @@ def joined(sentence: Sentence, joins_next: Callable[[int], bool]) -> Sentence:
             words.append(word)
         owner.append(len(words) - 1)
     chunks, unknown = [], [owner[index] for index in sentence.unknown]
-    for start, end, label in sentence.chunks:
+    for start, end, label, *_ in sentence.spans:
         if (start and owner[start - 1] == owner[start]) or (end < len(owner) and owner[end] == owner[end - 1]):
             unknown += range(owner[start], owner[end - 1] + 1)
         else:
-            chunks.append(Chunk(owner[start], owner[end - 1] + 1, label))
-    return replace(sentence, words=words, chunks=chunks, unknown=unknown)
+            chunks.append(Span(owner[start], owner[end - 1] + 1, label))
+    return replace(sentence, words=words, spans=chunks, unknown=unknown)
 
 
 def with_whole_hyphens(sentence: Sentence) -> Sentence:
@@ -80,7 +80,7 @@ def uner(folder: Path) -> list[Document]:
             replace(relabelled(s, lambda _, label: label.replace("OTH", "MISC")), unmarked=["MISC"])
             for s in document.sentences
         ]
-        for document in read_corpus(folder / "uner-en-ewt" / "train.2022-12.iob2").documents
+        for document in read_corpus(folder / "uner-en-ewt" / "train.2022-12.iob2").examples
     ]
 
 
@@ -100,7 +100,7 @@ def redocred(folder: Path, teacher_labelled: Iterable[Sentence]) -> list[Documen
     """It files nationalities under LOC and faiths under ORG. What the teacher nearly always calls MISC becomes that."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for sentence in teacher_labelled:
-        for start, end, label in sentence.chunks:
+        for start, end, label, *_ in sentence.spans:
             votes[" ".join(sentence.words[start:end])][label] += 1
 
     def label_of(words: list[str], label: str) -> str | None:
@@ -112,12 +112,12 @@ def redocred(folder: Path, teacher_labelled: Iterable[Sentence]) -> list[Documen
     def sentences(article: dict) -> Iterator[Sentence]:
         mentions = [mention for entity in article["vertexSet"] for mention in entity]
         for number, words in enumerate(article["sents"]):
-            chunks: list[Chunk] = []
-            here = (Chunk(*mention["pos"], mention["type"]) for mention in mentions if mention["sent_id"] == number)
+            chunks: list[Span] = []
+            here = (Span(*mention["pos"], mention["type"]) for mention in mentions if mention["sent_id"] == number)
             for chunk in sorted(here, key=lambda chunk: (chunk.start, -chunk.end)):
                 if not chunks or chunk.start >= chunks[-1].end:
                     chunks.append(chunk)
-            covered = {index for start, end, _ in chunks for index in range(start, end)}
+            covered = {index for start, end, *_ in chunks for index in range(start, end)}
             # Its annotators were after relations, and passed over some names.
             doubtful = [at for at, word in enumerate(words) if at and word[0].isupper() and at not in covered]
             yield with_whole_hyphens(relabelled(Sentence(words, chunks, doubtful), label_of))
@@ -134,7 +134,7 @@ def tweets(folder: Path) -> list[Document]:
 
     def from_btc(sentence: Sentence) -> Sentence:
         handles = {index + 1 for index, word in enumerate(sentence.words) if word == "@"}
-        names = replace(sentence, chunks=[chunk for chunk in sentence.chunks if chunk.start not in handles])
+        names = replace(sentence, spans=[chunk for chunk in sentence.spans if chunk.start not in handles])
         whole = joined(relabelled(names, label_of), lambda index: index + 1 in handles)
         return replace(whole, unmarked=["MISC"])
 

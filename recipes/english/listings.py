@@ -12,7 +12,7 @@ from pathlib import Path
 from corpora import Document
 
 from tagwright.core.examples import Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.spans import Span
 from tagwright.text.tokeniser import Tokeniser
 
 # A heading, and the line that is repeated below it. A SIDE is a club, or else a country throughout the listing.
@@ -58,7 +58,7 @@ class Listings:
             rows = list(csv.DictReader(file))
         known: dict[str, list[str]] = {"PER": [], "ORG": [], "LOC": [], "MISC": []}
         for sentence in (sentence for document in documents for sentence in document):
-            for start, end, label in sentence.chunks:
+            for start, end, label, *_ in sentence.spans:
                 if end - start <= 3 and sentence.words[start][:1].isupper() and start not in sentence.unknown:
                     known[label].append(" ".join(sentence.words[start:end]))
         towns, countries = [row["name"] for row in rows], {row["country"] for row in rows}
@@ -84,7 +84,7 @@ class Listings:
                 name = choose.choice(self._names[slot])
                 name = name.upper() if choose.random() < shouted else name
                 parts = [word for sentence in self._tokeniser.sentences(name) for word in sentence]
-                chunks.append(Chunk(len(words), len(words) + len(parts), _LABELS[slot]))
+                chunks.append(Span(len(words), len(words) + len(parts), _LABELS[slot]))
                 words += parts
             elif slot == "NUMBERS":
                 words += [self._digits(choose.choice(["#"] * 8 + ["#.#", ".#"])) for _ in range(columns)]

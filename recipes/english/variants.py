@@ -8,7 +8,7 @@ from dataclasses import replace
 from corpora import Document
 
 from tagwright.core.examples import Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.spans import Span
 
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or the to with 's".split())  # noqa: SIM905
 _HEADLINE_LENGTH = 16
@@ -20,19 +20,19 @@ def respelled(sentence: Sentence, spell: Callable[[str], list[str]]) -> Sentence
     for word in sentence.words:
         words += spell(word)
         places.append(len(words))
-    chunks = [Chunk(places[start], places[end], label) for start, end, label in sentence.chunks]
+    chunks = [Span(places[start], places[end], label) for start, end, label, *_ in sentence.spans]
     unknown = [place for word in sentence.unknown for place in range(places[word], places[word + 1])]
-    return replace(sentence, words=words, chunks=chunks, unknown=unknown)
+    return replace(sentence, words=words, spans=chunks, unknown=unknown)
 
 
 def excerpt(sentence: Sentence, start: int, end: int) -> Sentence:
     """Those words, widened so that no chunk is cut."""
-    for chunk in sentence.chunks:
+    for chunk in sentence.spans:
         start = chunk.start if chunk.start < start < chunk.end else start
         end = chunk.end if chunk.start < end < chunk.end else end
-    chunks = [Chunk(c.start - start, c.end - start, c.label) for c in sentence.chunks if start <= c.start < end]
+    chunks = [Span(c.start - start, c.end - start, c.label) for c in sentence.spans if start <= c.start < end]
     unknown = [word - start for word in sentence.unknown if start <= word < end]
-    return replace(sentence, words=sentence.words[start:end], chunks=chunks, unknown=unknown)
+    return replace(sentence, words=sentence.words[start:end], spans=chunks, unknown=unknown)
 
 
 def shortened(sentence: Sentence, choose: random.Random) -> Sentence:
@@ -51,7 +51,7 @@ def _title_case(word: str) -> list[str]:
 def _hyphens_apart(sentence: Sentence) -> Sentence:
     """`London - based` would be a MISC that nobody means, so a chunk that ends in such a word becomes unknown."""
     mixed = [
-        chunk for chunk in sentence.chunks if re.search(r"-[a-z]+$|^(?!al-|el-)[a-z]+-", sentence.words[chunk.end - 1])
+        chunk for chunk in sentence.spans if re.search(r"-[a-z]+$|^(?!al-|el-)[a-z]+-", sentence.words[chunk.end - 1])
     ]
     unknown = [*sentence.unknown, *(word for chunk in mixed for word in range(chunk.start, chunk.end))]
     return respelled(replace(sentence, unknown=unknown), lambda word: re.split(r"(?<=[^\W\d])(-)(?=\w)", word))

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 from tagwright.errors import TagwrightError
 
 if TYPE_CHECKING:
+    from tagwright.core.spans import Span
     from tagwright.io.reading import Reading
     from tagwright.tasks.labels.model import Classifier
     from tagwright.tasks.loading import load
-    from tagwright.tasks.results import Evidence, Explanation, Frame, Prediction, Span
+    from tagwright.tasks.results import Evidence, Explanation, Frame, Prediction
     from tagwright.tasks.roles.model import RoleLabeller
     from tagwright.tasks.scores import Scores
     from tagwright.tasks.spans.model import Tagger

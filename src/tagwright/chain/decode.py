@@ -1,8 +1,5 @@
 """Scores to labelled spans."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 import numpy as np
 
 from tagwright.chain.forward_backward import expectations, span_probabilities
@@ -10,31 +7,11 @@ from tagwright.chain.lattice import Lattice
 from tagwright.chain.n_best import best_sequences
 from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
+from tagwright.core.spans import SpanArrays
 from tagwright.jit import kernel
-
-
-class Found(NamedTuple):
-    """Spans in order, as columns. Span i covers the words `starts[i]:ends[i]`."""
-
-    starts: np.ndarray
-    ends: np.ndarray
-    labels: np.ndarray
-    probabilities: np.ndarray
-
-    @classmethod
-    def joined(cls, parts: Sequence["Found"]) -> "Found":
-        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(_NOTHING, *parts, strict=True)))
-
-    def take(self, which: np.ndarray | slice) -> "Found":
-        return Found(*(column[which] for column in self))
-
-    def at_least(self, probability: float) -> "Found":
-        return self.take(self.probabilities >= probability) if probability else self
-
 
 # Stands for minus infinity in sums, which would otherwise have to be taken over logarithms, ten times as slowly.
 _RULED_OUT = np.float32(-45)
-_NOTHING = Found(np.empty(0, int), np.empty(0, int), np.empty(0, int), np.empty(0))
 
 
 class Decoder:
@@ -45,11 +22,11 @@ class Decoder:
         self._softened = Lattice.of(transitions / temperature, tags)
         self._sharpness = np.float32(1 / temperature)
 
-    def __call__(self, scores: np.ndarray, sentences: np.ndarray, first_word: int = 0) -> Found:
+    def __call__(self, scores: np.ndarray, sentences: np.ndarray, first_word: int = 0) -> SpanArrays:
         path = best_paths(scores, sentences, self._lattice)
         starts, ends, labels = _spans(path, self._tags.label_of, self._tags.closes)
         probabilities = self.probabilities(scores, sentences, path, starts, ends)
-        return Found(starts + first_word, ends + first_word, labels, probabilities)
+        return SpanArrays(starts + first_word, ends + first_word, labels, probabilities)
 
     def probabilities(
         self, scores: np.ndarray, sentences: np.ndarray, path: np.ndarray, starts: np.ndarray, ends: np.ndarray
@@ -57,13 +34,15 @@ class Decoder:
         """For each run of words, in order, the probability that it has the tags that `path` gives it."""
         return span_probabilities(_scaled(scores, self._sharpness), sentences, self._softened, path, starts, ends)
 
-    def n_best(self, scores: np.ndarray, n: int) -> list[tuple[Found, float]]:
+    def n_best(self, scores: np.ndarray, n: int) -> list[tuple[SpanArrays, float]]:
         """The spans of each of one sentence's likeliest paths, and the path's probability."""
         scaled = scores * self._sharpness
         paths, totals = best_sequences(scaled, self._softened, n)
         probabilities = np.exp(totals - expectations(scaled, np.array([0, len(scores)]), self._softened)[0]).clip(0, 1)
         spans = (_spans(path, self._tags.label_of, self._tags.closes) for path in paths)
-        return [(Found(*its, np.full(len(its[0]), p)), p) for its, p in zip(spans, probabilities.tolist(), strict=True)]
+        return [
+            (SpanArrays(*its, np.full(len(its[0]), p)), p) for its, p in zip(spans, probabilities.tolist(), strict=True)
+        ]
 
 
 @kernel

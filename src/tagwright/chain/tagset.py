@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tagwright.core.schemes import Chunk
+from tagwright.core.spans import Span
 
 
 class TagSet:
@@ -44,9 +44,9 @@ class TagSet:
         )
         return np.where(closes[:, None], opens, ~opens & (label_of[:, None] == label_of))
 
-    def encode(self, chunks: Iterable[Chunk], length: int) -> np.ndarray:
+    def encode(self, spans: Iterable[Span], length: int) -> np.ndarray:
         path = np.full(length, self.outside)
-        for start, end, label in chunks:
+        for start, end, label, *_ in spans:
             if end - start == 1:
                 path[start] = self._ids["S", label]
             else:

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from tagwright import __version__
-from tagwright.cli import data, deploy, inspect, predict, shell, train
+from tagwright.cli import check, convert, deploy, inspect, predict, shell, train
 from tagwright.cli.options import StrictCommand, ungrouped
 from tagwright.errors import TagwrightError
 from tagwright.text.escaping import printable
@@ -21,8 +21,8 @@ for command in (
     inspect.evaluate,
     inspect.score,
     inspect.info,
-    data.check,
-    data.convert,
+    check.check,
+    convert.convert,
     train.distill,
     train.pretrain,
     deploy.serve,

@@ -1,6 +1,7 @@
 """`tagwright evaluate`, `score` and `info`"""
 
 import json
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -22,7 +23,7 @@ from tagwright.io.reading import Reading
 from tagwright.text.escaping import printable, printable_lines
 
 if TYPE_CHECKING:
-    from tagwright.core.examples import Corpus
+    from tagwright.core.corpus import Corpus
     from tagwright.tasks.model import Model
     from tagwright.tasks.scores import Scores
 
@@ -82,9 +83,10 @@ def _sentences_alone(corpus: "Corpus", model: "Model[Any]") -> "Corpus":
     from tagwright.io.offsets import tokenised
 
     corpus = tokenised(corpus, model.conventions)
-    if all(len(document.sentences) < 2 for document in corpus.documents):
+    if all(len(document.sentences) < 2 for document in corpus.examples):
         raise TagwrightError("--sentences has no effect, because each gold sentence stands alone already; leave it out")
-    return corpus.without_documents()
+    alone = [replace(whole, sentences=[sentence]) for whole in corpus.examples for sentence in whole.sentences]
+    return replace(corpus, examples=alone)
 
 
 def _chosen_labels(values: list[str], known: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.reading import Offsets, Reading
 
+Data = Annotated[list[str], Argument(metavar="DATA...", help="Labelled data, in any known format.")]
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not UTF-8.", metavar="NAME")]
 TokenColumn = Annotated[int | None, Option(help="The column with the words, from 1.", metavar="N")]
 TagColumn = Annotated[int | None, Option(help="The column with the gold tags, from 1.", metavar="N")]

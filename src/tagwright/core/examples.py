@@ -1,131 +1,186 @@
-"""Labelled documents, whatever they were read from."""
+"""One type of labelled example for each task, whatever it was read from."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple, Protocol, Self
 
-from tagwright.core.notes import Notes
-from tagwright.core.schemes import Chunk, Scheme
+from tagwright.core.spans import UNKNOWN, Span
 from tagwright.core.task_name import TaskName
-from tagwright.io.files import Source
-from tagwright.text.conventions import Conventions
-from tagwright.text.layout import NO_PREDICATE
-from tagwright.text.tokens import Tokens
 
-# The tag of a word, or the label of a stretch of text, that nobody has decided on.
-UNKNOWN = "?"
 # The semantic role of a predicate itself.
 PREDICATE = "V"
 PREDICATE_ROLES = (PREDICATE, f"C-{PREDICATE}")  # The predicate itself, and its continuation.
 
+Rename = Callable[[str], str]  # From a label to its new name.
 
-class Mark(NamedTuple):
-    """A label on `text[start:end]`."""
 
-    start: int
-    end: int
-    label: str
-    is_sure: bool = True
-    score: float | None = None  # If a model made it.
-    quote: str | None = None  # What its file says that it covers.
+def _renamed(spans: Iterable[Span], rename: Rename) -> list[Span]:
+    return [span._replace(label=rename(span.label)) for span in spans]
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """With semantic roles, a sentence comes once with its predicates as chunks, and then once for each of them."""
+    """Words, and the spans that count them."""
 
     words: Sequence[str]
-    chunks: Sequence[Chunk]
+    spans: Sequence[Span]
     unknown: Sequence[int] = ()  # Words that may have any tag.
-    unmarked: Sequence[str] = ()  # Labels that nobody looked for: words outside the chunks may have them.
-    predicate: int = NO_PREDICATE
-    lost: Sequence[Mark] = field(default=(), compare=False)  # Marks that these words cannot spell.
-    lost_words: Sequence[int] = field(default=(), compare=False)  # The unknown words that those marks touch.
+    unmarked: Sequence[str] = ()  # Labels that nobody looked for: words outside the spans may have them.
+    lost: Sequence[Span] = field(default=(), compare=False)  # Spans of the raw text that these words cannot spell.
+    lost_words: Sequence[int] = field(default=(), compare=False)  # The unknown words that those spans touch.
     lines: Sequence[int] = field(default=(), compare=False)  # Of its words in a column file, from 0.
 
-    def is_open(self, chunk: Chunk) -> bool:
-        """Whether nobody has said if this chunk is right or wrong."""
-        if chunk.label in self.unmarked:
+    def is_open(self, span: Span) -> bool:
+        """Whether nobody has said if this span is right or wrong."""
+        if span.label in self.unmarked:
             return True
-        words = [word for word in self.unknown if chunk.start <= word < chunk.end and word not in self.lost_words]
-        return any(not any(start <= word < end for start, end, _ in self.chunks) for word in words)
+        undecided = (word for word in self.unknown if span.start <= word < span.end and word not in self.lost_words)
+        return not all(map(self._is_in_a_span, undecided))
+
+    def place_of(self, example_place: str, word: int = 0) -> str:
+        return f"{example_place}:{self.lines[word] + 1}" if self.lines else example_place
+
+    def relabelled(self, rename: Rename) -> Self:
+        spans, lost = _renamed(self.spans, rename), _renamed(self.lost, rename)
+        return replace(self, spans=spans, lost=lost, unmarked=list(map(rename, self.unmarked)))
+
+    def _is_in_a_span(self, word: int) -> bool:
+        return any(span.start <= word < span.end for span in self.spans)
+
+
+class Example(Protocol):
+    """What may be asked of an example without knowing its task."""
+
+    task: ClassVar[TaskName]
+
+    @property
+    def place(self) -> str:
+        """Where it was read, for messages."""
+
+    @property
+    def texts(self) -> Sequence[str]:
+        """Its raw texts, if it has any."""
+
+    @property
+    def sentences(self) -> Sequence[Sentence]:
+        """Its tagged words, if it has any."""
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """Each as often as it occurs."""
+
+    @property
+    def text_labels(self) -> Sequence[str]:
+        """Those that were given to raw text, rather than spelled as tags."""
+
+    def relabelled(self, rename: Rename) -> Self: ...
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
-    """One example of any task: tagged sentences, a text with marks, or a text or two with labels."""
+class TaggedDocument:
+    """Tagged sentences, or a raw text with spans of its characters. Once such a text is cut, it has both."""
+
+    task: ClassVar[TaskName] = TaskName.TAG
 
     sentences: Sequence[Sentence] = ()
     text: str | None = None
-    marks: Sequence[Mark] = ()
-    labels: Sequence[str] = ()
-    partner: str | None = None  # The second text of a pair.
+    spans: Sequence[Span] = ()
     place: str = field(default="", compare=False)
+
+    @property
+    def texts(self) -> Sequence[str]:
+        return [] if self.text is None else [self.text]
+
+    @property
+    def labels(self) -> Sequence[str]:
+        if self.sentences:
+            return [span.label for sentence in self.sentences for span in sentence.spans]
+        return [label for label in self.text_labels if label != UNKNOWN]
+
+    @property
+    def text_labels(self) -> Sequence[str]:
+        return [span.label for span in self.spans]
+
+    def relabelled(self, rename: Rename) -> Self:
+        sentences = [sentence.relabelled(rename) for sentence in self.sentences]
+        return replace(self, sentences=sentences, spans=_renamed(self.spans, rename))
+
+
+class Roles(NamedTuple):
+    """A predicate, and the spans of words that have a role for it. Its own words are among them, as `PREDICATE`."""
+
+    predicate: int
+    spans: Sequence[Span]
+
+
+@dataclass(frozen=True, slots=True)
+class RoleSentence:
+    """A sentence, with the roles for each of its predicates."""
+
+    task: ClassVar[TaskName] = TaskName.SRL
+    texts: ClassVar[Sequence[str]] = ()
+    text_labels: ClassVar[Sequence[str]] = ()
+
+    words: Sequence[str]
+    frames: Sequence[Roles]
+    lines: Sequence[int] = field(default=(), compare=False)  # Of its words in its file, from 0.
+    place: str = field(default="", compare=False)
+
+    @property
+    def predicates(self) -> list[int]:
+        return sorted({frame.predicate for frame in self.frames})
+
+    @property
+    def sentences(self) -> Sequence[Sentence]:
+        """As a network reads it: once with its predicates as the spans, and then once for each frame."""
+        predicates = [Span(word, word + 1, PREDICATE) for word in self.predicates]
+        taggings = [predicates, *(frame.spans for frame in self.frames)]
+        return [Sentence(self.words, spans, lines=self.lines) for spans in taggings]
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return [span.label for sentence in self.sentences for span in sentence.spans]
+
+    def relabelled(self, rename: Rename) -> Self:
+        return replace(self, frames=[Roles(predicate, _renamed(spans, rename)) for predicate, spans in self.frames])
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledText:
+    task: ClassVar[TaskName] = TaskName.CLASSIFY
+    sentences: ClassVar[Sequence[Sentence]] = ()
+
+    text: str
+    labels: Sequence[str]
     scores: Sequence[float] = ()  # Of its labels, if a model chose them.
+    place: str = field(default="", compare=False)
 
     @property
-    def texts(self) -> list[str]:
-        return [text for text in (self.text, self.partner) if text is not None]
-
-    def place_of(self, sentence: Sentence, word: int = 0) -> str:
-        return f"{self.place}:{sentence.lines[word] + 1}" if sentence.lines else self.place
-
-
-@dataclass(frozen=True)
-class Corpus:
-    documents: Sequence[Document]
-    scheme: Scheme = Scheme.IOB2
-    task: TaskName = TaskName.TAG
-    conventions: Conventions | None = None  # Those that its texts were cut by, if they came uncut.
-    is_predicted: bool = False  # Whether a model made its labels.
-    has_several_labels: bool = False  # Whether a text may have any number of labels, as against exactly one.
-    paths: Sequence[Source] = field(default=(), compare=False)  # Where it was read from.
-    source: str = field(default="", compare=False)  # Its format, and how that was read.
-    used: Collection[str] = field(default=(), compare=False)  # The fields of `Reading` that had a say in that.
-    notes: Notes = field(default_factory=Notes, compare=False)
-
-    @classmethod
-    def of(cls, documents: Iterable[Sequence[Sentence]], scheme: Scheme = Scheme.IOB2) -> "Corpus":
-        return cls(list(map(Document, documents)), scheme)
+    def texts(self) -> Sequence[str]:
+        return [self.text]
 
     @property
-    def plain(self) -> bool:
-        return self.scheme is Scheme.PLAIN
+    def text_labels(self) -> Sequence[str]:
+        return self.labels
 
-    @cached_property
-    def labels(self) -> list[str]:
-        return sorted(self.label_counts())
+    def relabelled(self, rename: Rename) -> Self:
+        """Labels that get the same name become one."""
+        return replace(self, labels=list(dict.fromkeys(map(rename, self.labels))))
 
-    def sentences(self) -> list[Sentence]:
-        return [sentence for document in self.documents for sentence in document.sentences]
 
-    def texts(self) -> list[str]:
-        """The two of each pair come one after the other."""
-        return [text for document in self.documents for text in document.texts]
+@dataclass(frozen=True, slots=True)
+class LabelledPair(LabelledText):
+    task: ClassVar[TaskName] = TaskName.PAIR
 
-    def labels_of(self, document: Document) -> list[str]:
-        if self.task.labels_texts:
-            return list(document.labels)
-        if document.sentences:
-            return [chunk.label for sentence in document.sentences for chunk in sentence.chunks]
-        return [mark.label for mark in document.marks if mark.label != UNKNOWN]
+    partner: str = field(kw_only=True)  # The second text.
 
-    def label_counts(self) -> Counter[str]:
-        return Counter(label for document in self.documents for label in self.labels_of(document))
+    @property
+    def texts(self) -> Sequence[str]:
+        return [self.text, self.partner]
 
-    def word_count(self) -> int:
-        return sum(len(sentence.words) for sentence in self.sentences())
 
-    def tokens(self) -> Tokens:
-        return Tokens.of([[sentence.words for sentence in document.sentences] for document in self.documents])
-
-    def without_documents(self) -> "Corpus":
-        alone = [replace(whole, sentences=[sentence]) for whole in self.documents for sentence in whole.sentences]
-        return replace(self, documents=alone)
-
-    def sizes(self) -> str:
-        if not (sentences := [sentence for sentence in self.sentences() if sentence.predicate == NO_PREDICATE]):
-            return f"{len(self.documents):,} {'pairs' if self.task is TaskName.PAIR else 'texts'}"
-        return f"{len(sentences):,} sentences, {sum(len(sentence.words) for sentence in sentences):,} words"
+def labelled(texts: Sequence[str], labels: Sequence[str], place: str) -> LabelledText:
+    """Of one text, or of two."""
+    if len(texts) == 1:
+        return LabelledText(texts[0], labels, place=place)
+    return LabelledPair(texts[0], labels, place=place, partner=texts[1])

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from tagwright.tasks.results import Evidence, Explanation, Frame, Prediction, Span
+from tagwright.core.spans import Span
+from tagwright.tasks.results import Evidence, Explanation, Frame, Prediction
 
 FOR, AGAINST = -1, -2  # The colours of evidence. Those of labels count from 0.
 

@@ -1,23 +1,16 @@
-"""Tags to chunks and back. Every scheme is read by one rule and converts to the others through chunks."""
+"""Tags to spans and back. Every scheme is read by one rule and converts to the others through spans."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+
+from tagwright.core.spans import Span
 
 OUTSIDE = "O"
-# The label of chunks whose tags name none: `B`, `I`, `O`.
+# The label of spans whose tags name none: `B`, `I`, `O`.
 UNTYPED = "ENTITY"
 _ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
-
-
-class Chunk(NamedTuple):
-    """A labelled run of a sentence's words, `start:end`."""
-
-    start: int
-    end: int
-    label: str
 
 
 class Scheme(StrEnum):
@@ -27,11 +20,11 @@ class Scheme(StrEnum):
     BILOU = "bilou"
     BMES = "bmes"
     IO = "io"
-    BARE = "bare"  # PER PER O: a chunk is a run of one label.
+    BARE = "bare"  # PER PER O: a span is a run of one label.
     PLAIN = "plain"  # DET NOUN NOUN: each word has its own tag.
 
 
-# The prefixes of a chunk's first, middle and last word, and of a chunk of one word.
+# The prefixes of a span's first, middle and last word, and of a span of one word.
 _PREFIXES = {
     Scheme.IOB1: "IIII",
     Scheme.IOB2: "BIIB",
@@ -50,14 +43,14 @@ def split_tag(tag: str) -> tuple[str, str]:
     return "", tag
 
 
-def chunks_of(tags: Sequence[str], scheme: Scheme = Scheme.IOB2, *, strict: bool = False) -> list[Chunk]:
-    """Read tags as conlleval does: a tag that cannot continue a chunk opens one.
+def spans_of(tags: Sequence[str], scheme: Scheme = Scheme.IOB2, *, strict: bool = False) -> list[Span]:
+    """Read tags as conlleval does: a tag that cannot continue a span opens one.
 
-    With `strict`, only the chunks that are spelled exactly as the scheme spells them count.
+    With `strict`, only the spans that are spelled exactly as the scheme spells them count.
     """
     if scheme is Scheme.PLAIN:
-        return [Chunk(index, index + 1, tag) for index, tag in enumerate(tags)]
-    chunks: list[Chunk] = []
+        return [Span(index, index + 1, tag) for index, tag in enumerate(tags)]
+    spans: list[Span] = []
     open_label = None
     for index, tag in enumerate(tags):
         role, label = ("I", tag) if scheme is Scheme.BARE else split_tag(tag)
@@ -65,21 +58,21 @@ def chunks_of(tags: Sequence[str], scheme: Scheme = Scheme.IOB2, *, strict: bool
             open_label = None
             continue
         if label == open_label and role not in ("B", "S"):
-            chunks[-1] = Chunk(chunks[-1].start, index + 1, label)
+            spans[-1] = Span(spans[-1].start, index + 1, label)
         else:
-            chunks.append(Chunk(index, index + 1, label))
+            spans.append(Span(index, index + 1, label))
         open_label = None if role in ("E", "S") else label
     if strict:
-        given, spelled = list(map(split_tag, tags)), list(map(split_tag, tags_of(chunks, len(tags), scheme)))
-        return [chunk for chunk in chunks if given[chunk.start : chunk.end] == spelled[chunk.start : chunk.end]]
-    return chunks
+        given, spelled = list(map(split_tag, tags)), list(map(split_tag, tags_of(spans, len(tags), scheme)))
+        return [span for span in spans if given[span.start : span.end] == spelled[span.start : span.end]]
+    return spans
 
 
-def tags_of(chunks: Iterable[Chunk], length: int, scheme: Scheme = Scheme.IOB2) -> list[str]:
-    """Spell chunks, which come in order, as one tag a word."""
+def tags_of(spans: Iterable[Span], length: int, scheme: Scheme = Scheme.IOB2) -> list[str]:
+    """Spell spans, which come in order, as one tag a word."""
     tags = [OUTSIDE] * length
     previous = None
-    for start, end, label in chunks:
+    for start, end, label, _, _ in spans:
         if scheme in _PREFIXES:
             first, middle, last, single = list(_PREFIXES[scheme])
             prefixes = single if end - start == 1 else first + middle * (end - start - 2) + last
@@ -106,7 +99,7 @@ def recognise(sentences: Sequence[Sequence[str]]) -> Scheme:
             return scheme
     if prefixes == {"I"}:
         return Scheme.IO
-    openers = Counter(tags[chunk.start][0] for tags in sentences for chunk in chunks_of(tags))
+    openers = Counter(tags[span.start][0] for tags in sentences for span in spans_of(tags))
     return Scheme.IOB1 if openers["I"] > openers["B"] else Scheme.IOB2
 
 

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 
 from tagwright.chain.tagset import TagSet
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.nn.network import Network
-from tagwright.tasks.spans.supervision import cut_between_chunks, supervision
+from tagwright.tasks.spans.supervision import cut_between_spans, supervision
 from tagwright.text.features import NO_FEATURE, WORD
 from tagwright.text.featuriser import KEYED_INPUTS, Featuriser
 from tagwright.text.layout import items_of, layout, sections_of
@@ -111,16 +111,19 @@ class TagDataset(Dataset):
 
     def __init__(self, corpus: Corpus, tags: TagSet, gazetteer: Gazetteer | None = None) -> None:
         if corpus.task is TaskName.TAG:
-            corpus = cut_between_chunks(corpus)
+            corpus = cut_between_spans(corpus)
         tokens = corpus.tokens().in_parts()
         super().__init__(tokens, gazetteer)
         self.targets, self._sections = len(self), sections_of(tokens, reads_documents=True)
         sentences = corpus.sentences()
         self._rules, self._allowed = supervision(sentences, tags)
         # Of an overlong sentence's parts, those without its predicate have one too far away to matter.
+        given = [-1] * len(sentences)
+        if corpus.task is TaskName.SRL:
+            given = [at for e in corpus.examples for at in (-1, *(frame.predicate for frame in e.frames))]
         predicates = [
-            min(max(s.predicate - start, 0), min(MAX_SENTENCE, len(s.words) - start) - 1) if s.predicate >= 0 else -1
-            for s in sentences
+            min(max(at - start, 0), min(MAX_SENTENCE, len(s.words) - start) - 1) if at >= 0 else -1
+            for s, at in zip(sentences, given, strict=True)
             for start in range(0, len(s.words), MAX_SENTENCE)
         ]
         self._predicates = np.array(predicates) if corpus.task is TaskName.SRL else None
@@ -158,11 +161,11 @@ class TextDataset(Dataset):
     ) -> None:
         tokens = tokens.in_parts()
         super().__init__(tokens, gazetteer)
-        self.targets, self._documents, self._marks_shared = len(corpus.documents), tokens.documents, marks_shared
+        self.targets, self._documents, self._marks_shared = len(corpus.examples), tokens.documents, marks_shared
         self._run = 2 if corpus.task is TaskName.PAIR else 1
         self._lengths = np.diff(tokens.texts)
         ids = {label: index for index, label in enumerate(labels)}
-        self._label_count, self._labels = len(labels), [[ids[label] for label in d.labels] for d in corpus.documents]
+        self._label_count, self._labels = len(labels), [[ids[label] for label in d.labels] for d in corpus.examples]
 
     def shuffled(self, batch_size: int, lone_share: float, random: np.random.Generator) -> list[list[range]]:
         order = random.permutation(self.targets)

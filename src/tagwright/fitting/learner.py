@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 from tagwright.chain.tagset import TagSet
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.fitting.dataset import Dataset, TagDataset, TextDataset, as_tensors
@@ -145,7 +145,7 @@ class TagLearner(Learner):
             preset = replace(preset, epochs=math.ceil(1.5 * preset.epochs / copies))
         super().__init__(corpus, preset, resources, conventions)
         self.tags, parts, parent = TagSet(self.labels, plain=corpus.plain), preset.architecture, resources.parent
-        has_documents = self.task is TaskName.TAG and any(len(document.sentences) > 1 for document in corpus.documents)
+        has_documents = self.task is TaskName.TAG and any(len(document.sentences) > 1 for document in corpus.examples)
         if not (parent and parent.is_continued):
             parts = replace(parts, reads_documents=parts.reads_documents and has_documents)
         self.architecture = replace(parts, window_width=len(self.tags)) if set(parts.encoders) == {"linear"} else parts
@@ -183,7 +183,7 @@ class TextLearner(Learner):
         sizes = self._sizes() | {"labels": len(self.labels)}
         is_pair = self.task is TaskName.PAIR
         self.network = network = TextNetwork(parts, sizes, preset.dropout, pairs=is_pair, multiple=self._has_several)
-        shares = torch.tensor([self._counts[label] + 1 for label in self.labels]) / (len(corpus.documents) + 2)
+        shares = torch.tensor([self._counts[label] + 1 for label in self.labels]) / (len(corpus.examples) + 2)
         network.verdict.output.bias.data = shares.logit() if self._has_several else shares.log()
         self._export(network, sizes)
         if resources.parent:

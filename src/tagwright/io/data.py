@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
-from tagwright.core.examples import Corpus, Document, Mark
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import TaggedDocument, labelled
+from tagwright.core.spans import Span
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
@@ -17,6 +19,15 @@ from tagwright.io.tags import tagged_sentences
 
 Data = Source | Sequence[Source] | Corpus | Iterable[Sequence[Any]]
 _FORMS = "(words, tags), (text, [(start, end, label), ...]), (text, label or labels) or (text, text, label)"
+
+
+class _Given(NamedTuple):
+    """An example in memory, before its task is known."""
+
+    texts: list[str]
+    spans: list[Span]
+    labels: list[str]
+    place: str
 
 
 def paths_of(data: Data | None) -> list[Source]:
@@ -62,6 +73,8 @@ def _read(data: Data, reading: Reading) -> Corpus:
     if paths := paths_of(data):
         return read_corpus(paths, reading)
     corpus = data if isinstance(data, Corpus) else _in_memory(list(data), reading)  # type: ignore[arg-type]
+    if not corpus.examples:
+        raise TagwrightError("there are no examples")
     if reading.task and corpus.task != reading.task:
         raise TagwrightError(f"the examples are {corpus.task.data}, where {TaskName(reading.task).data} are needed")
     return corpus
@@ -73,22 +86,20 @@ def _in_memory(examples: list[Any], reading: Reading) -> Corpus:
             raise TypeError(f"example {number} must be one of {_FORMS}")
     first = examples[0] if examples else ["", ""]
     is_pair = len(first[0]) == 2 and isinstance(first[-1], str | int)
-    corpus = _texts(examples, reading) if isinstance(first[0], str) or is_pair else _tagged(examples, reading)
-    if not corpus.documents:
-        raise TagwrightError("there are no examples")
-    return corpus
+    return _texts(examples, reading) if isinstance(first[0], str) or is_pair else _tagged(examples, reading)
 
 
 def _texts(examples: list[Any], reading: Reading) -> Corpus:
     """With both spans and labels, the task says which are wanted. Labels in a list are any number of labels."""
     source = Input(".", reading)
-    documents = [_document(example, f"example {number}", source) for number, example in enumerate(examples, 1)]
-    has_marks, has_labels = any(d.marks for d in documents), any(d.labels for d in documents)
-    if not reading.labels_texts and (has_marks or not has_labels):
+    given = [_given(example, f"example {number}", source) for number, example in enumerate(examples, 1)]
+    has_spans, has_labels = any(each.spans for each in given), any(each.labels for each in given)
+    if not reading.labels_texts and (has_spans or not has_labels):
+        documents = [TaggedDocument(text=each.texts[0], spans=each.spans, place=each.place) for each in given]
         return finished(marked_texts(documents, source), source)
-    task = TaskName.PAIR if documents and documents[0].partner is not None else TaskName.CLASSIFY
     has_lists = any(isinstance(example[-1], list | tuple | set) for example in examples)
-    return finished(Corpus(documents, task=task, has_several_labels=has_lists), source)
+    texts = [labelled(each.texts, each.labels, each.place) for each in given]
+    return finished(Corpus(texts, has_several_labels=has_lists), source)
 
 
 def _tagged(examples: list[Any], reading: Reading) -> Corpus:
@@ -105,16 +116,16 @@ def _tagged(examples: list[Any], reading: Reading) -> Corpus:
     numbers = [number for number, (words, _) in enumerate(examples) if len(words)]
     words, tags = ([examples[number][side] for number in numbers] for side in range(2))
     sentences, scheme = tagged_sentences(words, tags, reading.scheme, lambda at, _: f"example {numbers[at] + 1}")
-    documents = [Document([s], place=f"example {at + 1}") for at, s in zip(numbers, sentences, strict=True)]
+    documents = [TaggedDocument([s], place=f"example {at + 1}") for at, s in zip(numbers, sentences, strict=True)]
     return Corpus(documents, scheme, used=["scheme"])
 
 
-def _document(example: Sequence[Any], place: str, source: Input) -> Document:
+def _given(example: Sequence[Any], place: str, source: Input) -> _Given:
     *texts, answer = example if isinstance(example[0], str) else (*example[0], example[1])
     if not all(isinstance(text, str) for text in texts):
         raise TypeError(f"{place} must be one of {_FORMS}")
     answer = answer.get("entities", []) if isinstance(answer, dict) else answer  # As spaCy's examples have them.
     entries = list(answer) if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
-    marks: list[Mark] = [source.mark(*entry[:3], place) for entry in entries if isinstance(entry, tuple | list)]  # type: ignore[call-arg]
+    marks: list[Span] = [source.span(*entry[:3], place) for entry in entries if isinstance(entry, tuple | list)]  # type: ignore[call-arg]
     labels = [source.label(entry, place) for entry in entries if not isinstance(entry, tuple | list)]
-    return Document(text=texts[0], marks=marks, labels=labels, partner=texts[1] if texts[1:] else None, place=place)
+    return _Given(texts, marks, labels, place)

@@ -9,8 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from tagwright.core.examples import Mark
 from tagwright.core.notes import Notes
+from tagwright.core.spans import Span
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source, check_exists, lines_in, suffix_of, text_chunks
 from tagwright.io.reading import Reading
@@ -134,8 +134,8 @@ class Input:
             raise TagwrightError(f"the label {label} is a number without a name; {remedy}", place)
         return label
 
-    def mark(self, start: object, end: object, label: object, place: str, **more: Any) -> Mark:
-        return Mark(whole_number(start), whole_number(end), self.label(label, place, needs_name=True), **more)
+    def span(self, start: object, end: object, label: object, place: str) -> Span:
+        return Span(whole_number(start), whole_number(end), self.label(label, place, needs_name=True))
 
     @cached_property
     def _names(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """What data cannot be trained on, because it is too large or was plainly misread."""
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 
@@ -24,9 +24,9 @@ def check_trainable(corpus: Corpus, path: Source | None) -> None:
         return
     if labels == 1 and not corpus.has_several_labels:
         raise TagwrightError(f"every text has the label {corpus.labels[0]!r}; add others, or check {option}", path)
-    if labels > max(20, 0.8 * len(corpus.documents)) and not corpus.has_several_labels:
+    if labels > max(20, 0.8 * len(corpus.examples)) and not corpus.has_several_labels:
         raise TagwrightError(f"nearly every text has a label of its own; check {option}", path)
-    for document in corpus.documents:
+    for document in corpus.examples:
         if (length := sum(map(len, document.texts))) > MOST_TRAINING_CHARACTERS:
             message = f"a text of {length:,} characters is over the {MOST_TRAINING_CHARACTERS:,} allowed in training"
             raise TagwrightError(f"{message}; split it", document.place)

@@ -6,13 +6,16 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from tagwright.core.examples import UNKNOWN, Document, Mark
+from tagwright.core.examples import Example, TaggedDocument
 from tagwright.core.notes import Notes
+from tagwright.core.spans import UNKNOWN, Span
 from tagwright.errors import TagwrightError
 from tagwright.io.tags import folded
 from tagwright.text.characters import DIGIT, KINDS, MARK, SPACE, code_points
+
+AnyExample = TypeVar("AnyExample", bound=Example)
 
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # The characters that UTF-16 counts twice.
 _JOINER = "\u200d"
@@ -31,8 +34,8 @@ class _Counting(NamedTuple):
         names = ["count UTF-16 units", "count CRLF as one character", "include their end"]
         return " and ".join(name for name, holds in zip(names, self, strict=True) if holds)
 
-    def marks(self, document: Document) -> list[Mark]:
-        text, marks = document.text or "", [m._replace(end=m.end + self.inclusive) for m in document.marks]
+    def marks(self, document: TaggedDocument) -> list[Span]:
+        text, marks = document.text or "", [m._replace(end=m.end + self.inclusive) for m in document.spans]
         if self.utf16:
             pairs = [match.start() + before for before, match in enumerate(ASTRAL.finditer(self._seen(text)))]
             marks = [_moved(mark, pairs, -1) for mark in marks]
@@ -50,12 +53,12 @@ _COUNTINGS = [
 ]
 
 
-def _moved(mark: Mark, places: list[int], step: int) -> Mark:
+def _moved(mark: Span, places: list[int], step: int) -> Span:
     start, end = (offset + step * bisect_left(places, offset) for offset in mark[:2])
     return mark._replace(start=start, end=end)
 
 
-def in_utf16(marks: Sequence[Mark], text: str) -> list[Mark]:
+def in_utf16(marks: Sequence[Span], text: str) -> list[Span]:
     pairs = [match.start() for match in ASTRAL.finditer(text)]
     return [_moved(mark, pairs, 1) for mark in marks]
 
@@ -70,13 +73,13 @@ def _same_words(covered: str, quote: str) -> bool:
     return words == visible(quote).split() or words == visible(quote).replace("\\n", " ").split()
 
 
-def _trimmed(mark: Mark, text: str) -> Mark:
+def _trimmed(mark: Span, text: str) -> Span:
     """Without the characters at its edges that belong to no word. If it has no others, it ends up empty."""
     start, end = mark.start, mark.end
     if start < end and not (text[start].isalnum() and text[end - 1].isalnum()):
         kept = (KINDS[code_points(text[start:end])] < SPACE).nonzero()[0]
         start, end = (start + int(kept[0]), start + int(kept[-1]) + 1) if len(kept) else (start, start)
-    return mark._replace(start=start, end=end, quote=None)
+    return mark._replace(start=start, end=end, text="")
 
 
 def _is_joined(text: str, offset: int) -> bool:
@@ -95,71 +98,69 @@ def covers_whole_words(start: int, end: int, text: str) -> bool:
     return not is_cut and not (text[start].isspace() or text[end - 1].isspace())
 
 
-def _fits(mark: Mark, text: str) -> bool:
+def _fits(mark: Span, text: str) -> bool:
     """Whether a mark covers its quote or, if it has none, whole words."""
-    if mark.quote is None or not 0 <= mark.start < mark.end <= len(text):
+    if not mark.text or not 0 <= mark.start < mark.end <= len(text):
         return covers_whole_words(mark.start, mark.end, text)
     covered = text[mark.start : mark.end]
-    return covered == mark.quote or (_same_words(covered, mark.quote) and covered == covered.strip())
+    return covered == mark.text or (_same_words(covered, mark.text) and covered == covered.strip())
 
 
-def _cuts_words(mark: Mark, text: str) -> bool:
+def _cuts_words(mark: Span, text: str) -> bool:
     """A mere space at its edge is a common slip, and says nothing of how it counts."""
     return not 0 <= mark.start <= mark.end <= len(text) or not covers_whole_words(*_trimmed(mark, text)[:2], text)
 
 
-def _misfits(documents: Iterable[Document], counting: _Counting) -> int:
+def _misfits(documents: Iterable[TaggedDocument], counting: _Counting) -> int:
     return sum(not _fits(mark, document.text or "") for document in documents for mark in counting.marks(document))
 
 
-def _counting_of(documents: Sequence[Document]) -> _Counting:
+def _counting_of(documents: Sequence[TaggedDocument]) -> _Counting:
     """The usual one, unless another leaves at most half as many misfits in the documents that it changes."""
     best, most_mended = _Counting(), 0
     if _misfits(documents, best):
         for counting in _COUNTINGS[1:]:
-            changed = [document for document in documents if counting.marks(document) != list(document.marks)]
+            changed = [document for document in documents if counting.marks(document) != list(document.spans)]
             before, after = _misfits(changed, _Counting()), _misfits(changed, counting)
-            is_quoted = any(mark.quote for document in changed for mark in document.marks)
+            is_quoted = any(mark.text for document in changed for mark in document.spans)
             least = _LEAST_INCLUSIVE if counting.inclusive and not is_quoted else 1
-            is_needed = is_quoted or any(_cuts_words(m, d.text or "") for d in changed for m in d.marks)
+            is_needed = is_quoted or any(_cuts_words(m, d.text or "") for d in changed for m in d.spans)
             if is_needed and 2 * after <= before and before - after >= max(least, most_mended + 1):
                 best, most_mended = counting, before - after
     return best
 
 
-def _note_doubts(documents: Sequence[Document], notes: Notes) -> None:
+def _note_doubts(documents: Sequence[TaggedDocument], notes: Notes) -> None:
     """Without quotes, and above all without spaces between words, two countings may fit equally well."""
     utf16 = _Counting(utf16=True)
-    unquoted = (d for d in documents if all(mark.quote is None for mark in d.marks) and ASTRAL.search(d.text or ""))
-    changed = [document for document in unquoted if utf16.marks(document) != list(document.marks)]
+    unquoted = (d for d in documents if all(not mark.text for mark in d.spans) and ASTRAL.search(d.text or ""))
+    changed = [document for document in unquoted if utf16.marks(document) != list(document.spans)]
     if _misfits(changed, utf16) <= _misfits(changed, _Counting()):
         for document in changed:
             notes.add("texts whose offsets are read as characters, but may count an emoji as two", document.place)
 
 
-def mended_marks(documents: Sequence[Document], notes: Notes) -> list[Document]:
+def mended_spans(documents: Sequence[TaggedDocument], notes: Notes) -> list[TaggedDocument]:
     """Marks that count code points, in order, apart, and with no space at their edges."""
     usual, mended = _counting_of(documents), []
     if not usual.utf16:
         _note_doubts(documents, notes)
     for document in documents:
         text, counting = document.text or "", usual
-        if any(mark.quote is not None for mark in document.marks) and _misfits([document], usual):
+        if any(mark.text for mark in document.spans) and _misfits([document], usual):
             counting = min([usual, *_COUNTINGS], key=lambda other: _misfits([document], other))
         marks = []
-        for given, mark in zip(document.marks, counting.marks(document), strict=True):
+        for given, mark in zip(document.spans, counting.marks(document), strict=True):
             covered = text[mark.start : mark.end]
             if not 0 <= mark.start <= mark.end <= len(text):
                 message = f"the span {given.start}-{given.end} is not within the text's {len(text)} characters"
                 raise TagwrightError(f"{message}; was the text edited after labelling?", document.place)
-            if mark.quote is not None and not _same_words(covered, mark.quote):
-                message = (
-                    f"the span {given.start}-{given.end} covers {covered!r:.60}, not {mark.quote!r:.60} as it says"
-                )
+            if mark.text and not _same_words(covered, mark.text):
+                message = f"the span {given.start}-{given.end} covers {covered!r:.60}, not {mark.text!r:.60} as it says"
                 raise TagwrightError(f"{message}; was the text edited after labelling?", document.place)
             if given != mark:
                 notes.add(f"spans whose offsets {counting}, mended", document.place, covered)
-            elif mark.quote is not None and covered.split() != mark.quote.replace("\\n", " ").split():
+            elif mark.text and covered.split() != mark.text.replace("\\n", " ").split():
                 notes.add("spans whose quote differs by an invisible character, mended", document.place, covered)
             trimmed = _trimmed(mark, text)
             if trimmed.start == trimmed.end:
@@ -168,11 +169,11 @@ def mended_marks(documents: Sequence[Document], notes: Notes) -> list[Document]:
             if trimmed[:2] != mark[:2] and mark.label != UNKNOWN:
                 notes.add("spans with a space at their edge, trimmed", document.place, covered)
             marks.append(trimmed)
-        mended.append(replace(document, marks=apart(marks, text, document.place, notes)))
+        mended.append(replace(document, spans=apart(marks, text, document.place, notes)))
     return mended
 
 
-def apart(marks: Sequence[Mark], units: Sequence[str], place: str, notes: Notes) -> list[Mark]:
+def apart(marks: Sequence[Span], units: Sequence[str], place: str, notes: Notes) -> list[Span]:
     """Of marks that overlap, the longest is kept, and of equally long ones the first. They count `units`."""
     kept, is_taken, seen = [], bytearray(len(units)), set()
     for mark in sorted(marks, key=lambda mark: (mark.label == UNKNOWN, mark.start - mark.end)):
@@ -191,43 +192,38 @@ def apart(marks: Sequence[Mark], units: Sequence[str], place: str, notes: Notes)
     return sorted(kept, key=lambda mark: mark.start)
 
 
-def joined_tags(documents: list[Document]) -> list[Document]:
+def joined_tags(documents: list[TaggedDocument]) -> list[TaggedDocument]:
     """Where every mark is a word's tag, such as `B-PER` or `I-PER`, the spans that they spell."""
-    labels = {mark.label for document in documents for mark in document.marks}
+    labels = {mark.label for document in documents for mark in document.spans}
     if not all(label[:2] in ("B-", "I-") for label in labels) or not any(label[0] == "I" for label in labels):
         return documents
-    return [replace(document, marks=_spelled_spans(document)) for document in documents]
+    return [replace(document, spans=_spelled_spans(document)) for document in documents]
 
 
-def _spelled_spans(document: Document) -> list[Mark]:
-    spans: list[Mark] = []
-    for mark in sorted(document.marks, key=lambda mark: mark.start):
+def _spelled_spans(document: TaggedDocument) -> list[Span]:
+    spans: list[Span] = []
+    for mark in sorted(document.spans, key=lambda mark: mark.start):
         is_next = bool(spans) and not (document.text or "")[spans[-1].end : mark.start].strip()
         if is_next and mark.label == f"I-{spans[-1].label}":
-            spans[-1] = spans[-1]._replace(end=mark.end, quote=None)
+            spans[-1] = spans[-1]._replace(end=mark.end, text="")
         else:
             spans.append(mark._replace(label=mark.label[2:]))
     return spans
 
 
-def one_spelling(documents: Sequence[Document], notes: Notes, known: Iterable[str] = ()) -> list[Document]:
-    """Labels that differ only in case or Unicode form become the one that is `known`, or else the commonest."""
-    counts = Counter(label for d in documents for label in (*d.labels, *(mark.label for mark in d.marks)))
+def one_spelling(examples: Sequence[AnyExample], notes: Notes, known: Iterable[str] = ()) -> list[AnyExample]:
+    """Labels of raw text that differ only in case or Unicode form become the `known` one, or else the commonest."""
+    counts = Counter(label for example in examples for label in example.text_labels)
     spellings = {folded(label): label for label, _ in reversed(counts.most_common())}
     spellings |= {folded(label): label for label in known}
-    if all(spellings[folded(label)] == label for label in counts):
-        return list(documents)
+    changes = {label: usual for label in counts if (usual := spellings[folded(label)]) != label}
+    if not changes:
+        return list(examples)
 
-    def spelled(label: str, place: str) -> str:
-        if (usual := spellings[folded(label)]) != label:
-            notes.add(f"labels {label!r}, read as {usual!r}", place)
-        return usual
+    def respelled(example: AnyExample) -> AnyExample:
+        odd = [label for label in example.text_labels if label in changes]
+        for label in odd:
+            notes.add(f"labels {label!r}, read as {changes[label]!r}", example.place)
+        return example.relabelled(lambda label: changes.get(label, label)) if odd else example
 
-    return [
-        replace(
-            document,
-            labels=list(dict.fromkeys(spelled(label, document.place) for label in document.labels)),
-            marks=[mark._replace(label=spelled(mark.label, document.place)) for mark in document.marks],
-        )
-        for document in documents
-    ]
+    return list(map(respelled, examples))

@@ -1,13 +1,16 @@
 """Between marks on raw text and chunks of words."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from tagwright.core.examples import UNKNOWN, Corpus, Document, Mark, Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import LabelledText, Sentence, TaggedDocument
+from tagwright.core.spans import UNKNOWN, Span
+from tagwright.core.task_name import TaskName
 from tagwright.io.mending import visible
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
@@ -22,16 +25,18 @@ _CUTS = [
 ]
 
 
-def sentences_of(text: str, marks: Sequence[Mark], tokeniser: Tokeniser, *, split: bool = False) -> list[Sentence]:
-    """Marks are in order and apart. One that cuts a word or crosses sentences is lost, and its words are unknown.
+def sentences_of(
+    text: str, marks: Sequence[Span], tokeniser: Tokeniser, *, split: bool = False, doubted_below: float = -math.inf
+) -> list[Sentence]:
+    """Spans are in order and apart. One that cuts a word or crosses sentences is lost, and its words are unknown.
 
-    With `split`, words and sentences give way to the marks instead.
+    With `split`, words and sentences give way to the spans instead. A doubted span is kept, but its words are unknown.
     """
     tokens = _fitted(tokeniser([text])[0], marks) if split else tokeniser([text])[0]
     words, (_, starts, ends), bounds = tokens.words.strings(), tokens.words, tokens.sentences.tolist()
-    chunks: list[list[Chunk]] = [[] for _ in bounds]
+    chunks: list[list[Span]] = [[] for _ in bounds]
     unknown: list[list[int]] = [[] for _ in bounds]
-    lost: list[list[Mark]] = [[] for _ in bounds]
+    lost: list[list[Span]] = [[] for _ in bounds]
     lost_words: list[list[int]] = [[] for _ in bounds]
     owners = [sentence for sentence, (start, end) in enumerate(pairwise(bounds)) for _ in range(start, end)]
     for mark in marks:
@@ -43,10 +48,10 @@ def sentences_of(text: str, marks: Sequence[Mark], tokeniser: Tokeniser, *, spli
         is_taken = bool(chunks[owner]) and chunks[owner][-1].end > first - bounds[owner]
         fits = not visible(overhang) and owners[last] == owner and not is_taken
         if mark.label != UNKNOWN and fits:
-            chunks[owner].append(Chunk(first - bounds[owner], last + 1 - bounds[owner], mark.label))
+            chunks[owner].append(Span(first - bounds[owner], last + 1 - bounds[owner], mark.label))
         elif mark.label != UNKNOWN:
-            lost[owner].append(mark)
-        if not (fits and mark.is_sure) or mark.label == UNKNOWN:
+            lost[owner].append(mark._replace(text=text[mark.start : mark.end]))
+        if not fits or mark.score < doubted_below or mark.label == UNKNOWN:
             for word in range(first, last + 1):
                 unknown[owners[word]].append(word - bounds[owners[word]])
                 if mark.label != UNKNOWN and not fits:
@@ -59,48 +64,50 @@ def sentences_of(text: str, marks: Sequence[Mark], tokeniser: Tokeniser, *, spli
 
 def tokenised(corpus: Corpus, conventions: Conventions | None = None, *, split: bool = False) -> Corpus:
     """Its marked texts cut into words: by these conventions, or like its other words, or as suits its marks."""
-    if corpus.task.labels_texts or not any(d.text and not d.sentences for d in corpus.documents):
+    if corpus.task is not TaskName.TAG or not any(d.text and not d.sentences for d in corpus.examples):
         return corpus
     conventions = conventions or corpus.conventions
     if conventions is None:
         sentences = corpus.sentences()
-        conventions = Conventions.learn(s.words for s in sentences) if sentences else _suiting(corpus.documents)
+        conventions = Conventions.learn(s.words for s in sentences) if sentences else _suiting(corpus.examples)
     tokeniser = Tokeniser(conventions)
     documents = [
-        replace(d, sentences=d.sentences or sentences_of(d.text or "", d.marks, tokeniser, split=split))
-        for d in corpus.documents
+        replace(d, sentences=d.sentences or sentences_of(d.text or "", d.spans, tokeniser, split=split))
+        for d in corpus.examples
     ]
-    return replace(corpus, documents=documents, conventions=conventions)
+    return replace(corpus, examples=documents, conventions=conventions)
 
 
-def lost_marks(corpus: Corpus) -> Iterable[tuple[str, str]]:
+def lost_spans(corpus: Corpus) -> Iterable[tuple[str, str]]:
     """The place and text of each mark that the corpus's words cannot spell."""
-    for document in corpus.documents:
-        for mark in (mark for sentence in document.sentences for mark in sentence.lost):
-            yield document.place, (document.text or "")[mark.start : mark.end]
+    for example in corpus.examples:
+        for sentence in example.sentences:
+            yield from ((example.place, span.text) for span in sentence.lost)
 
 
-def as_text(document: Document) -> tuple[str, Sequence[Mark]]:
+def as_text(document: TaggedDocument | LabelledText) -> tuple[str, Sequence[Span]]:
     """Words that came already cut are joined by spaces, and their sentences by blank lines."""
+    if isinstance(document, LabelledText):
+        return document.text, []
     if document.text is not None:
-        return document.text, document.marks
+        return document.text, document.spans
     marks, offset = [], 0
     for sentence in document.sentences:
         starts = list(accumulate((len(word) + 1 for word in sentence.words), initial=offset))
-        chunks = [*sentence.chunks, *(Chunk(word, word + 1, UNKNOWN) for word in sentence.unknown)]
-        marks += [Mark(starts[start], starts[end] - 1, label) for start, end, label in sorted(chunks)]
+        chunks = [*sentence.spans, *(Span(word, word + 1, UNKNOWN) for word in sentence.unknown)]
+        marks += [Span(starts[start], starts[end] - 1, label) for start, end, label, *_ in sorted(chunks)]
         offset = starts[-1] + 1
     return "\n\n".join(" ".join(sentence.words) for sentence in document.sentences), marks
 
 
-def _suiting(documents: Sequence[Document]) -> Conventions:
+def _suiting(documents: Sequence[TaggedDocument]) -> Conventions:
     def misfits(conventions: Conventions) -> int:
         tokens, _ = Tokeniser(conventions)([document.text or "" for document in documents])
         return int(_cut_words(tokens.words, edges).reshape(-1, 2).any(1).sum())
 
     offsets = accumulate((len(document.text or "") for document in documents), initial=0)
     pairs = [
-        (at + m.start, at + m.end) for at, document in zip(offsets, documents, strict=False) for m in document.marks
+        (at + m.start, at + m.end) for at, document in zip(offsets, documents, strict=False) for m in document.spans
     ]
     edges = np.array(pairs, np.int64).ravel()
     best, least = Conventions(), misfits(Conventions())
@@ -116,7 +123,7 @@ def _cut_words(words: Words, offsets: np.ndarray) -> np.ndarray:
     return words.starts.searchsorted(offsets) > words.ends.searchsorted(offsets, side="right")
 
 
-def _fitted(tokens: Tokens, marks: Sequence[Mark]) -> Tokens:
+def _fitted(tokens: Tokens, marks: Sequence[Span]) -> Tokens:
     edges = np.array([(mark.start, mark.end) for mark in marks if mark.label != UNKNOWN], np.int64).ravel()
     words, cuts = tokens.words, edges[_cut_words(tokens.words, edges)]
     starts, ends = np.union1d(words.starts, cuts), np.union1d(words.ends, cuts)

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.text.tokeniser import Tokeniser
 
 

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
-from tagwright.core.examples import UNKNOWN, Sentence
-from tagwright.core.schemes import OUTSIDE, Scheme, chunks_of, recognise, split_tag
+from tagwright.core.examples import Sentence
+from tagwright.core.schemes import OUTSIDE, Scheme, recognise, spans_of, split_tag
+from tagwright.core.spans import UNKNOWN
 from tagwright.errors import TagwrightError
 
 # Among plain tags these are punctuation's, and only an empty field of CoNLL-U, which is made None, is unknown.
@@ -28,10 +29,10 @@ def tagged_sentences(
     sentences = []
     for its_words, its_tags in zip(words, tags, strict=True):
         if undecided.isdisjoint(its_tags):
-            sentences.append(Sentence(its_words, chunks_of(its_tags, scheme)))  # type: ignore[arg-type]
+            sentences.append(Sentence(its_words, spans_of(its_tags, scheme)))  # type: ignore[arg-type]
             continue
         unknown = [word for word, tag in enumerate(its_tags) if tag in undecided]
-        chunks = chunks_of([OUTSIDE if tag in undecided else str(tag) for tag in its_tags], scheme)
+        chunks = spans_of([OUTSIDE if tag in undecided else str(tag) for tag in its_tags], scheme)
         sentences.append(Sentence(its_words, [c for c in chunks if its_tags[c.start] not in undecided], unknown))
     return sentences, scheme
 

@@ -6,8 +6,9 @@ from itertools import chain, count, pairwise
 from typing import Any
 
 from tagwright.cli.terminal import coloured
+from tagwright.core.examples import Roles
 from tagwright.core.markup import Line, as_html, lines_of, page_opening
-from tagwright.core.schemes import Scheme, chunks_of
+from tagwright.core.schemes import Scheme, spans_of
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.columns import Table
@@ -200,7 +201,7 @@ def _add_missing_id(lines: list[str], first_word: int, last_word: int) -> None:
 
 
 def _bracket_rows(words: list[str], frames: dict[int, list[str]]) -> str:
-    return bracket_rows(words, [(predicate, chunks_of(tags)) for predicate, tags in frames.items()])
+    return bracket_rows(words, [Roles(predicate, spans_of(tags)) for predicate, tags in frames.items()])
 
 
 WRITERS: dict[str, type[Writer]] = {

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tagwright.core.examples import Corpus, Document, Sentence
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence, TaggedDocument
 from tagwright.core.schemes import OUTSIDE
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.limits import check_trainable
-from tagwright.io.offsets import lost_marks, tokenised
+from tagwright.io.offsets import lost_spans, tokenised
 from tagwright.io.statistics import word_counts
 from tagwright.text.conventions import Conventions
-from tagwright.text.layout import NO_PREDICATE
 from tagwright.text.lexicon import Lexicon
 from tagwright.text.words import Words
 
@@ -43,12 +43,12 @@ def check(corpus: Corpus, dev: Corpus | None, lexicon: Lexicon, conventions: Con
         for kind, places in part.notes.places.items():
             problems[kind] += places
         cutting = "spans that cut a word or cross sentences, whose words count as unknown"
-        problems[cutting] += [f"{place}: {text!r}" for place, text in lost_marks(part)]
+        problems[cutting] += [f"{place}: {text!r}" for place, text in lost_spans(part)]
     rare = {label for label, count in counts.items() if count < _RARE}
     problems[f"labels with fewer than {_RARE} examples"] = _first_places(corpus, rare)
     if corpus.task.labels_texts:
         problems["texts that are labelled in different ways"] = _disagreements(_labelled_texts(corpus))
-        problems["empty texts"] = [d.place for d in corpus.documents if not all(map(str.strip, d.texts))]
+        problems["empty texts"] = [d.place for d in corpus.examples if not all(map(str.strip, d.texts))]
     elif corpus.task is TaskName.TAG and not corpus.plain:
         problems["phrases that are labelled in different ways"] = _disagreements(_labelled_phrases(corpus))
     if dev:
@@ -66,28 +66,31 @@ def check(corpus: Corpus, dev: Corpus | None, lexicon: Lexicon, conventions: Con
     )
 
 
-def _placed(corpus: Corpus) -> Iterator[tuple[Document, Sentence]]:
-    return ((document, sentence) for document in corpus.documents for sentence in document.sentences)
+def _placed(corpus: Corpus) -> Iterator[tuple[TaggedDocument, Sentence]]:
+    return ((document, sentence) for document in corpus.examples for sentence in document.sentences)
 
 
 def _first_places(corpus: Corpus, labels: set[str]) -> list[str]:
-    places = [(label, document.place) for document in corpus.documents for label in document.labels]
-    places += [(c.label, d.place_of(s, c.start)) for d, s in _placed(corpus) for c in s.chunks if c.label in labels]
+    places = [
+        (label, document.place) for document in corpus.examples for label in document.labels if corpus.task.labels_texts
+    ]
+    places += [
+        (c.label, s.place_of(d.place, c.start)) for d, s in _placed(corpus) for c in s.spans if c.label in labels
+    ]
     return [f"{place}: {label!r}" for label, place in sorted(dict(reversed(places)).items()) if label in labels]
 
 
 def _examples(corpus: Corpus) -> Iterator[tuple[Sequence[str], str]]:
     """What makes each example the same as another, and its place."""
     if corpus.task.labels_texts:
-        return ((tuple(" ".join(text.lower().split()) for text in d.texts), d.place) for d in corpus.documents)
-    counted = (
-        (d, s) for d, s in _placed(corpus) if len(s.words) >= _LEAST_DUPLICATE_WORDS and s.predicate == NO_PREDICATE
-    )
-    return ((tuple(sentence.words), document.place_of(sentence)) for document, sentence in counted)
+        return ((tuple(" ".join(text.lower().split()) for text in d.texts), d.place) for d in corpus.examples)
+    last = 1 if corpus.task is TaskName.SRL else None
+    counted = ((d, s) for d in corpus.examples for s in d.sentences[:last] if len(s.words) >= _LEAST_DUPLICATE_WORDS)
+    return ((tuple(sentence.words), sentence.place_of(document.place)) for document, sentence in counted)
 
 
 def _labelled_texts(corpus: Corpus) -> Iterator[tuple[str, str, str]]:
-    for (texts, place), document in zip(_examples(corpus), corpus.documents, strict=True):
+    for (texts, place), document in zip(_examples(corpus), corpus.examples, strict=True):
         yield " | ".join(texts), "|".join(sorted(document.labels)), place
 
 
@@ -96,16 +99,16 @@ def _labelled_phrases(corpus: Corpus) -> Iterator[tuple[str, str, str]]:
     lengths: defaultdict[str, set[int]] = defaultdict(set)
     phrases = set()
     for document, sentence in _placed(corpus):
-        for start, end, label in sentence.chunks:
+        for start, end, label, *_ in sentence.spans:
             phrases.add(phrase := " ".join(sentence.words[start:end]))
             lengths[sentence.words[start]].add(min(end - start, _LONGEST_PHRASE))
-            yield phrase, label, document.place_of(sentence, start)
+            yield phrase, label, sentence.place_of(document.place, start)
     for document, sentence in _placed(corpus):
-        taken = {word for start, end, _ in sentence.chunks for word in range(start, end)}.union(sentence.unknown)
+        taken = {word for start, end, _, *_ in sentence.spans for word in range(start, end)}.union(sentence.unknown)
         for start, word in enumerate(sentence.words):
             for end in (start + length for length in lengths.get(word, ()) if start + length <= len(sentence.words)):
                 if taken.isdisjoint(range(start, end)) and (phrase := " ".join(sentence.words[start:end])) in phrases:
-                    yield phrase, OUTSIDE, document.place_of(sentence, start)
+                    yield phrase, OUTSIDE, sentence.place_of(document.place, start)
 
 
 def _disagreements(labelled: Iterator[tuple[str, str, str]]) -> list[str]:

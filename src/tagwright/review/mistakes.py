@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.markup import Line, Piece
-from tagwright.core.schemes import OUTSIDE, Chunk, Scheme
+from tagwright.core.schemes import OUTSIDE, Scheme
+from tagwright.core.spans import Span
 from tagwright.errors import TagwrightError
 from tagwright.io.offsets import tokenised
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.model import Model
 from tagwright.tasks.spans.comparison import Comparison
 from tagwright.tasks.spans.model import Tagger
-from tagwright.text.layout import NO_PREDICATE
 
 MISSED, SPURIOUS, BOUNDARY, TYPE = KINDS = "missed", "spurious", "boundary", "type"
 _CONTEXT_WORDS = 8
@@ -42,7 +42,7 @@ def mistakes_of(model: Model[Any], corpus: Corpus, labels: Collection[str] | Non
             if not labels or any(chunk.label in labels for chunk in gold + found):
                 yield _mistake(comparison, gold, found, colours)
         for mark in comparison.sentence.lost:
-            text, place = comparison.document.text or "", comparison.document.place
+            text, place = comparison.example.text or "", comparison.example.place
             gold = [
                 Piece(text[max(0, mark.start - 40) : mark.start]),
                 Piece(text[mark.start : mark.end], colours[mark.label], mark.label),
@@ -63,7 +63,7 @@ def suspects(model: Model[Any], corpus: Corpus) -> list[tuple[float, Mistake]]:
     mistakes, stretches, paths, offset = [], [], [], 0
     for comparison in model.compare(corpus):
         sentence = comparison.sentence
-        paths.append(model.tags.encode([c for c in sentence.chunks if c.label in model.labels], len(sentence.words)))
+        paths.append(model.tags.encode([c for c in sentence.spans if c.label in model.labels], len(sentence.words)))
         for gold, found in comparison.disagreements():
             if all(chunk.label in model.labels for chunk in gold):  # Of other labels it can know nothing.
                 mistakes.append(_mistake(comparison, gold, found, colours))
@@ -81,19 +81,19 @@ def suspects(model: Model[Any], corpus: Corpus) -> list[tuple[float, Mistake]]:
     return sorted(zip(chances, mistakes, strict=True), key=lambda pair: pair[0])
 
 
-def _extent(chunks: Sequence[Chunk]) -> tuple[int, int]:
+def _extent(chunks: Sequence[Span]) -> tuple[int, int]:
     return min(chunk.start for chunk in chunks), max(chunk.end for chunk in chunks)
 
 
-def _mistake(comparison: Comparison, gold: list[Chunk], found: list[Chunk], colours: dict[str, int]) -> Mistake:
+def _mistake(comparison: Comparison, gold: list[Span], found: list[Span], colours: dict[str, int]) -> Mistake:
     sentence, (start, end) = comparison.sentence, _extent(gold + found)
     same_words = [chunk[:2] for chunk in gold] == [chunk[:2] for chunk in found]
     kind = MISSED if not found else SPURIOUS if not gold else TYPE if same_words else BOUNDARY
 
-    def line(chunks: list[Chunk]) -> Line:
+    def line(chunks: list[Span]) -> Line:
         pieces, at = [], max(0, start - _CONTEXT_WORDS)
-        for chunk in chunks or [Chunk(start, end, OUTSIDE)]:
-            score = f" {comparison.predicted[chunk]:.2f}" if chunk in found else ""
+        for chunk in chunks or [Span(start, end, OUTSIDE)]:
+            score = f" {chunk.score:.2f}" if chunk in found else ""
             pieces.append(Piece("".join(word + " " for word in sentence.words[at : chunk.start])))
             colour = colours[chunk.label] if chunks else None
             pieces += [
@@ -103,9 +103,8 @@ def _mistake(comparison: Comparison, gold: list[Chunk], found: list[Chunk], colo
             at = chunk.end
         return [*pieces, Piece(" ".join(sentence.words[at : end + _CONTEXT_WORDS]))]
 
-    place = comparison.document.place_of(sentence, start)
-    place += f" (predicate {sentence.words[sentence.predicate]})" if sentence.predicate != NO_PREDICATE else ""
-    return Mistake(kind, place, line(gold), line(found), max((comparison.predicted[c] for c in found), default=0))
+    place = comparison.place_of(start)
+    return Mistake(kind, place, line(gold), line(found), max((c.score for c in found), default=0))
 
 
 def _wrong_labels(

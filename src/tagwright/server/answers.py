@@ -8,9 +8,10 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.json import encode
 
+from tagwright.core.spans import Span
 from tagwright.io.mending import ASTRAL
 from tagwright.server.schema import Entity, Label, Parameters, Query
-from tagwright.tasks.results import Explanation, Frame, Prediction, Predictions, Span
+from tagwright.tasks.results import Explanation, Frame, Prediction, Predictions
 
 Pieces = Iterator[bytes]
 

@@ -78,7 +78,7 @@ class Endpoint:
         await while_connected(request, self._long.answer(len(body), pieces, reply.send))
 
     def _long_pieces(self, body: bytearray, is_for_hub_client: bool) -> Pieces:
-        """Runs on the long queue's thread. A request waits there as bytes, which may be a quarter of its texts' size."""
+        """Runs on the long queue's thread. A request waits as bytes, which may be a quarter of its texts' size."""
         query = read_query(body, self._model, self._settings.max_text)
         body.clear()
         yield from self._pieces(query, is_for_hub_client, results_for(self._long.model, query))

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from tagwright.core.spans import Span
 from tagwright.engine.engine import BLOCK_WORDS
 from tagwright.server.schema import Query
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.model import BATCH_CHARACTERS, Model
-from tagwright.tasks.results import Frame, Span
+from tagwright.tasks.results import Frame
 from tagwright.tasks.roles.model import RoleLabeller
-from tagwright.tasks.spans.locating import Located
+from tagwright.tasks.spans.locating import quoted
 from tagwright.tasks.spans.model import Tagger
 from tagwright.text.layout import group_runs, sections_of
 from tagwright.text.tokens import Tokens
@@ -39,7 +40,7 @@ def _spans_in_parts(model: Tagger, text: str) -> Iterator[list[Span]]:
     for part in _parts_of(tokens):
         found = model.find(part)
         for at in range(0, max(1, len(found.starts)), BLOCK_WORDS):  # One sentence may have a million spans.
-            yield Located.of(found.take(slice(at, at + BLOCK_WORDS)), part, text_starts).spans([text], labels)
+            yield quoted(found.take(slice(at, at + BLOCK_WORDS)), [text], part, text_starts, labels)[0]
 
 
 def _frames_in_parts(model: RoleLabeller, text: str) -> Iterator[list[Frame]]:

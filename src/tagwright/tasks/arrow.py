@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from tagwright.chain.decode import Found
+from tagwright.core.spans import SpanArrays, owner_bounds
 from tagwright.core.task_name import TaskName
 from tagwright.engine.batching import map_in_order
 from tagwright.errors import require_extra
 from tagwright.tasks.model import BATCH_CHARACTERS, Model
 from tagwright.tasks.results import free_name
-from tagwright.tasks.spans.locating import Located
+from tagwright.tasks.spans.locating import in_characters
 from tagwright.text.characters import code_points
 from tagwright.text.layout import group_runs, items_of
 from tagwright.text.tokens import Tokens
@@ -99,15 +99,15 @@ def _predict(model: Any, columns: list[pa.Array]) -> pa.Array:
     if model.task.labels_texts:
         return _label_column(model, tokens, labels, is_null)
 
-    def span_column(found: Found) -> tuple[pa.Array, np.ndarray]:
-        located = Located.of(found, tokens, bounds)
-        edges = np.stack([located.starts, located.ends], 1).ravel() + bounds[located.owners].repeat(2)
+    def span_column(found: SpanArrays) -> tuple[pa.Array, np.ndarray]:
+        located, owners = in_characters(found, tokens, bounds)
+        edges = np.stack([located.starts, located.ends], 1).ravel() + bounds[owners].repeat(2)
         quoted, quote_bounds = items_of(edges if places is None else places[edges], np.arange(0, len(edges), 2))
         quotes = pa.StringArray.from_buffers(
             len(found.starts), pa.py_buffer(quote_bounds.astype(np.int32)), pa.py_buffer(content[quoted])
         )
         fields = [located.starts, located.ends, labels.take(located.labels), located.scores, quotes]
-        return pa.StructArray.from_arrays(fields, fields=list(_SPAN)), located.bounds(rows)
+        return pa.StructArray.from_arrays(fields, fields=list(_SPAN)), owner_bounds(owners, rows)
 
     found = model.find(tokens)
     items, firsts = span_column(found.predicates if model.task is TaskName.SRL else found)

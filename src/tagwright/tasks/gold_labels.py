@@ -1,9 +1,9 @@
 """Fitting gold data to a model whose labels are more, fewer or named otherwise."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
-from tagwright.core.examples import PREDICATE_ROLES, Corpus, Document, Sentence
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import PREDICATE_ROLES
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.tags import folded
@@ -45,23 +45,4 @@ def renamed(corpus: Corpus, names: Mapping[str, str], model_labels: Collection[s
     if all(gold == own for gold, own in names.items()):
         raise TagwrightError("--rename changes no label; leave it out")
 
-    def name_of(label: str) -> str:
-        return names.get(label, label)
-
-    def of_sentence(sentence: Sentence) -> Sentence:
-        return replace(
-            sentence,
-            chunks=[chunk._replace(label=name_of(chunk.label)) for chunk in sentence.chunks],
-            lost=[mark._replace(label=name_of(mark.label)) for mark in sentence.lost],
-            unmarked=list(map(name_of, sentence.unmarked)),
-        )
-
-    def of_document(document: Document) -> Document:
-        return replace(
-            document,
-            sentences=list(map(of_sentence, document.sentences)),
-            marks=[mark._replace(label=name_of(mark.label)) for mark in document.marks],
-            labels=list(dict.fromkeys(map(name_of, document.labels))),
-        )
-
-    return replace(corpus, documents=list(map(of_document, corpus.documents)))
+    return corpus.relabelled(lambda label: names.get(label, label))

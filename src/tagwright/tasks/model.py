@@ -9,7 +9,7 @@ from typing import Any, Generic, Self
 
 import numpy as np
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.engine.batching import Result, batched, map_in_order
 from tagwright.errors import TagwrightError
@@ -42,7 +42,7 @@ class Model(Generic[Result]):
         self.has_several_labels = bool(saved.config.get("several_labels"))
         self.conventions = Conventions.of_model(saved.config, saved.arrays)
         self.tokeniser = Tokeniser(self.conventions)
-        self._label_objects = np.array(self.labels, object)
+        self.label_names = np.array(self.labels, object)
 
     def predict(self, text: str) -> Result:
         """The result for one document."""

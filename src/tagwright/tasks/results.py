@@ -1,17 +1,9 @@
 """What models answer."""
 
 from collections.abc import Container
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-
-class Span(NamedTuple):
-    """A labelled stretch of a text: `text[start:end]`. `score` is the probability of exactly this span."""
-
-    start: int
-    end: int
-    label: str
-    score: float
-    text: str
+from tagwright.core.spans import Span
 
 
 class Frame(NamedTuple):
@@ -65,10 +57,6 @@ class Explanation(NamedTuple):
 
     def _repr_html_(self) -> str:
         return _in_notebook(self)
-
-
-def as_dicts(spans: list[Span]) -> list[dict[str, Any]]:
-    return [{"start": a, "end": b, "label": label, "score": score, "text": text} for a, b, label, score, text in spans]
 
 
 def free_name(name: str, taken: Container[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, NamedTuple, Self
 
-from tagwright.core.schemes import OUTSIDE, Scheme, chunks_of, split_tag
+from tagwright.core.schemes import OUTSIDE, Scheme, spans_of, split_tag
 from tagwright.tasks.reliability import Reliability
 from tagwright.tasks.spans.comparison import Comparison
 
@@ -64,8 +64,8 @@ class Scores:
             kept = sorted(set(range(len(gold_tags))).difference(left_out))
             gold_tags, predicted_tags = ([tags[word] for word in kept] for tags in (gold_tags, predicted_tags))
         self.tag_pairs.update(zip(gold_tags, predicted_tags, strict=True))
-        gold = set(chunks_of(gold_tags, self.scheme, strict=self.strict))
-        predicted = set(chunks_of(predicted_tags, self.scheme, strict=self.strict))
+        gold = set(spans_of(gold_tags, self.scheme, strict=self.strict))
+        predicted = set(spans_of(predicted_tags, self.scheme, strict=self.strict))
         for counter, chunks in [(self.gold, gold), (self.predicted, predicted), (self.correct, gold & predicted)]:
             for chunk in chunks:
                 counter[chunk.label] += 1
@@ -74,7 +74,7 @@ class Scores:
         sentence = comparison.sentence
         self.add(*comparison.tags(), left_out=sentence.unknown if self.plain else ())
         self.gold.update(mark.label for mark in sentence.lost)
-        self.reliability.add(comparison.verdicts())
+        self.reliability.add(comparison.outcomes())
 
     def only(self, labels: Collection[str]) -> Self:
         """The scores of these labels alone. Spans with other labels count as O, in the gold data and in predictions.

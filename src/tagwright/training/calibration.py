@@ -7,16 +7,15 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from tagwright.chain.decode import Decoder, Found
-from tagwright.core.examples import Corpus
-from tagwright.core.schemes import Chunk
+from tagwright.chain.decode import Decoder
+from tagwright.core.corpus import Corpus
+from tagwright.core.spans import Span, SpanArrays
 from tagwright.core.task_name import TaskName
 from tagwright.io.model_folder import SavedModel
 from tagwright.nn.heads import label_loss
 from tagwright.tasks.labels.model import Classifier, curve_terms
 from tagwright.tasks.roles.model import RoleLabeller
 from tagwright.tasks.spans.model import Tagger
-from tagwright.text.layout import NO_PREDICATE
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
 
@@ -49,27 +48,26 @@ def _span_scores(model: SavedModel, dev: Corpus) -> tuple[np.ndarray, np.ndarray
         dev.tokens(), lambda *block: block if block[2] * len(tagger.tags) < _MOST_CELLS else None
     )
     decoders = (Decoder(tagger.tags, model.arrays["chain"]["transitions"], t) for t in _TEMPERATURES)
-    found = [Found.joined([decode(*block) for block in blocks if block]) for decode in decoders]
+    found = [SpanArrays.joined([decode(*block) for block in blocks if block]) for decode in decoders]
     offsets = bounds_of([len(sentence.words) for sentence in sentences])
-    gold = [set(sentence.chunks) for sentence in sentences]
+    gold = [set(sentence.spans) for sentence in sentences]
     verdicts: list[bool | None] = []
     for start, end, label in zip(*(column.tolist() for column in found[0][:3]), strict=True):
         sentence = sentences[owner := int(offsets.searchsorted(start, side="right")) - 1]
-        chunk = Chunk(start - offsets[owner], end - offsets[owner], tagger.labels[label])
+        chunk = Span(start - offsets[owner], end - offsets[owner], tagger.labels[label])
         verdicts.append(None if sentence.is_open(chunk) else chunk in gold[owner])
     is_decided = np.array([verdict is not None for verdict in verdicts], bool)
-    return np.array(verdicts, bool)[is_decided], np.array([spans.probabilities[is_decided] for spans in found])
+    return np.array(verdicts, bool)[is_decided], np.array([spans.scores[is_decided] for spans in found])
 
 
 def _argument_scores(model: SavedModel, dev: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    labeller, documents = RoleLabeller(model), dev.documents[:_CALIBRATING_SENTENCES]
+    labeller, documents = RoleLabeller(model), dev.examples[:_CALIBRATING_SENTENCES]
     sentences = [document.sentences[0].words for document in documents]
     offsets = bounds_of(list(map(len, sentences))).tolist()
     gold = {
-        at + frame.predicate: {(at + start, at + end, label) for start, end, label in frame.chunks}
+        at + frame.predicate: {(at + start, at + end, label) for start, end, label, *_ in frame.spans}
         for at, document in zip(offsets, documents, strict=False)
-        for frame in document.sentences
-        if frame.predicate != NO_PREDICATE
+        for frame in document.frames
     }
     tokens, given, probabilities = Tokens.of([sentences]), np.array(sorted(gold), int), []
     for temperature in _TEMPERATURES:
@@ -84,7 +82,7 @@ def _argument_scores(model: SavedModel, dev: Corpus) -> tuple[np.ndarray, np.nda
 def calibrated_classifier(model: SavedModel, dev: Corpus) -> SavedModel:
     """With the blend of its sources, and the biases, under which dev's labels are likeliest."""
     classifier = Classifier(model)
-    documents = [d for d in dev.documents if classifier.has_several_labels or set(d.labels) & set(classifier.labels)]
+    documents = [d for d in dev.examples if classifier.has_several_labels or set(d.labels) & set(classifier.labels)]
     documents = documents[: _MOST_CELLS // (4 * len(classifier.labels))]
     if not documents:
         return model

@@ -3,15 +3,15 @@
 import logging
 from dataclasses import asdict, replace
 
-from tagwright.core.examples import Corpus, Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
+from tagwright.core.spans import Span
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.fitting.presets import PRESETS, Preset
 from tagwright.fitting.settings import configured
 from tagwright.fitting.warm_start import Parent
 from tagwright.io.model_folder import SavedModel
-from tagwright.tasks.results import Span
 from tagwright.tasks.spans.model import Tagger
 from tagwright.text.words import bounds_of
 
@@ -50,13 +50,13 @@ def continuing(saved: SavedModel, corpus: Corpus) -> tuple[Parent, Preset]:
 
 def left_open(corpus: Corpus, labels: list[str]) -> Corpus:
     """With words outside the spans free to have these labels."""
-    documents = [replace(d, sentences=[replace(s, unmarked=labels) for s in d.sentences]) for d in corpus.documents]
-    return replace(corpus, documents=documents) if labels else corpus
+    documents = [replace(d, sentences=[replace(s, unmarked=labels) for s in d.sentences]) for d in corpus.examples]
+    return replace(corpus, examples=documents) if labels else corpus
 
 
 def with_own_spans(corpus: Corpus, saved: SavedModel, labels: list[str]) -> Corpus:
     """With the model's spans of these labels where the corpus has none, so that it does not unlearn them."""
-    found = Tagger(saved).predict_tokenised([s.words for s in document.sentences] for document in corpus.documents)
+    found = Tagger(saved).predict_tokenised([s.words for s in document.sentences] for document in corpus.examples)
     documents = [
         replace(
             document,
@@ -65,19 +65,19 @@ def with_own_spans(corpus: Corpus, saved: SavedModel, labels: list[str]) -> Corp
                 for s, spans in zip(document.sentences, its, strict=True)
             ],
         )
-        for document, its in zip(corpus.documents, found, strict=True)
+        for document, its in zip(corpus.examples, found, strict=True)
     ]
-    return replace(corpus, documents=documents)
+    return replace(corpus, examples=documents)
 
 
 def _joined(sentence: Sentence, spans: list[Span]) -> Sentence:
     starts = bounds_of([len(word) + 1 for word in sentence.words])
-    taken = {word for start, end, _ in sentence.chunks for word in range(start, end)}
-    chunks, unknown = list(sentence.chunks), set(sentence.unknown)
+    taken = {word for start, end, _, *_ in sentence.spans for word in range(start, end)}
+    chunks, unknown = list(sentence.spans), set(sentence.unknown)
     for span in spans:
         words = range(*starts.searchsorted([span.start, span.end]).tolist())
         if taken.isdisjoint(words) and span.score >= LEAST_SCORE:
-            chunks.append(Chunk(words.start, words.stop, span.label))
+            chunks.append(Span(words.start, words.stop, span.label))
         elif taken.isdisjoint(words):
             unknown.update(words)
-    return replace(sentence, chunks=sorted(chunks), unknown=sorted(unknown))
+    return replace(sentence, spans=sorted(chunks), unknown=sorted(unknown))

@@ -8,8 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tagwright.core.examples import Corpus, Mark, Sentence
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
 from tagwright.core.schemes import Scheme
+from tagwright.core.spans import Span
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.data import Data, as_corpora, as_corpus, paths_of
@@ -17,7 +19,6 @@ from tagwright.io.files import Source, read_lines
 from tagwright.io.offsets import sentences_of, tokenised
 from tagwright.io.outputs import check_distinct
 from tagwright.io.reading import Reading
-from tagwright.tasks.results import Span
 from tagwright.tasks.spans.model import Tagger
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
@@ -116,14 +117,13 @@ def teacher_documents(texts: Iterable[str], spans: Iterable[list[Span]], tokenis
     """A doubted span stays a chunk, to score against, but its words are unknown to training."""
     documents = []
     for text, its_spans in zip(texts, spans, strict=True):
-        marks = [Mark(span.start, span.end, span.label, span.score >= LEAST_SCORE) for span in its_spans]
-        documents.append(sentences_of(text, marks, tokeniser))
+        documents.append(sentences_of(text, its_spans, tokeniser, doubted_below=LEAST_SCORE))
     return list(filter(None, documents))
 
 
 def _with_gaps_unknown(sentence: Sentence) -> Sentence:
     """Plain tags have no O for the words on which teachers disagree. They would be taught as the first tag."""
-    tagged = {word for start, end, _ in sentence.chunks for word in range(start, end)}
+    tagged = {word for start, end, _, *_ in sentence.spans for word in range(start, end)}
     gaps = set(range(len(sentence.words))) - tagged
     return replace(sentence, unknown=sorted(gaps.union(sentence.unknown)))
 
@@ -140,7 +140,7 @@ def mixed(taught: Corpus, gold: Corpus) -> Corpus:
     if not taught.plain:
         taught, gold = left_open(taught, sorted(ours - theirs)), left_open(gold, sorted(theirs - ours))
     repeats = min(_MOST_GOLD_REPEATS, max(1, taught.word_count() // (3 * gold.word_count())))
-    return replace(taught, documents=[*taught.documents, *list(gold.documents) * repeats])
+    return replace(taught, examples=[*taught.examples, *list(gold.examples) * repeats])
 
 
 def _seconds(model: Teacher, texts: Sequence[str], characters: int) -> float:

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 import transformers
 
-from tagwright.core.schemes import OUTSIDE, Scheme, chunks_of, recognise, split_tag
+from tagwright.core.schemes import OUTSIDE, Scheme, recognise, spans_of, split_tag
+from tagwright.core.spans import Span
 from tagwright.errors import TagwrightError
 from tagwright.io.hub import HUB_PREFIX
-from tagwright.tasks.results import Span
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.words import bounds_of
 
@@ -81,7 +81,7 @@ class HubTeacher:
         for index, text in enumerate(texts):
             spans = []
             for start, end in pairwise(bounds[tokens.documents[index] : tokens.documents[index + 1] + 1]):
-                for first, last, label in chunks_of([self.tags[tag] for tag in best[start:end]], self._spelling):
+                for first, last, label, _, _ in spans_of([self.tags[tag] for tag in best[start:end]], self._spelling):
                     left = int(tokens.words.starts[start + first] - text_starts[index])
                     right = int(tokens.words.ends[start + last - 1] - text_starts[index])
                     score = float(confidence[start + first : start + last].min())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.errors import TagwrightError
 from tagwright.tasks.model import Model
 from tagwright.tasks.scores import Scores, TextScores
@@ -46,7 +46,7 @@ def is_held_out(dev: Corpus, corpus: Corpus) -> bool:
 
 def _examples(corpus: Corpus) -> Iterator[tuple[str, ...]]:
     if corpus.task.labels_texts:
-        return (tuple(document.texts) for document in corpus.documents)
+        return (tuple(document.texts) for document in corpus.examples)
     return (tuple(sentence.words) for sentence in corpus.sentences())
 
 
@@ -72,8 +72,8 @@ def check_learned(model: Model[Any], scores: Scores, corpus: Corpus, *, is_held_
 
 
 def _training_scores(model: Model[Any], corpus: Corpus) -> Scores:
-    step = 1 + len(corpus.documents) // _SAMPLE_DOCUMENTS
-    return model.evaluate(replace(corpus, documents=corpus.documents[::step]))
+    step = 1 + len(corpus.examples) // _SAMPLE_DOCUMENTS
+    return model.evaluate(replace(corpus, examples=corpus.examples[::step]))
 
 
 def _is_constant(scores: Scores) -> bool:

@@ -10,7 +10,7 @@ from os import PathLike
 
 import torch
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.fitting.effects import Design, check_effects

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.io.files import Source
 from tagwright.io.formats.delimited import delimited_rows
 from tagwright.io.outputs import write_text

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.fitting.learner import Learner
@@ -18,7 +18,7 @@ from tagwright.io.files import Source
 from tagwright.io.limits import check_trainable
 from tagwright.io.mending import one_spelling
 from tagwright.io.model_folder import SavedModel
-from tagwright.io.offsets import lost_marks, tokenised
+from tagwright.io.offsets import lost_spans, tokenised
 from tagwright.io.reading import Reading
 from tagwright.tasks.loading import open_model
 from tagwright.tasks.model import Model
@@ -175,7 +175,7 @@ def _read(
         data, dev, reading, parent["task"] if parent else task, has_several_labels=has_several
     )
     if parent:
-        corpus = replace(corpus, documents=one_spelling(corpus.documents, corpus.notes, known=parent["labels"]))
+        corpus = replace(corpus, examples=one_spelling(corpus.examples, corpus.notes, known=parent["labels"]))
     corpus = _cut(corpus, Conventions(**parent["conventions"]) if parent else None)
     check_trainable(corpus, next(iter(corpus.paths), None))
     return corpus, dev_corpus and _cut_like(dev_corpus, corpus)
@@ -184,14 +184,14 @@ def _read(
 def _cut_like(dev: Corpus, corpus: Corpus) -> Corpus:
     if dev.plain != corpus.plain:
         raise TagwrightError("only one of the training and dev data marks spans; check their tags, or pass --scheme")
-    dev = replace(dev, documents=one_spelling(dev.documents, dev.notes, known=corpus.labels))
-    is_raw = not corpus.task.labels_texts and any(document.text is not None for document in dev.documents)
+    dev = replace(dev, examples=one_spelling(dev.examples, dev.notes, known=corpus.labels))
+    is_raw = not corpus.task.labels_texts and any(document.texts for document in dev.examples)
     return _cut(dev, corpus.conventions or Conventions.learn(s.words for s in corpus.sentences())) if is_raw else dev
 
 
 def _cut(corpus: Corpus, conventions: Conventions | None) -> Corpus:
     corpus = tokenised(corpus, conventions)
-    for place, text in lost_marks(corpus):
+    for place, text in lost_spans(corpus):
         corpus.notes.add("spans that cut a word or cross sentences, whose words count as unknown", place, text)
     return corpus
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagwright.core.examples import Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import TaggedDocument
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 
@@ -29,7 +30,7 @@ def hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus | None]:
     left, held, size = counts.copy(), set(), 0
     order = _interleaved(corpus, documents, seed)
     for index in order:
-        labels = Counter(corpus.labels_of(documents[index]))
+        labels = Counter(documents[index].labels)
         leaves_enough = all(2 * (left[label] - count) > counts[label] for label, count in labels.items())
         if leaves_enough and size + sizes[index] <= 1.5 * wanted:
             left.subtract(labels)
@@ -50,17 +51,17 @@ def folds_of(corpus: Corpus, count: int, seed: int) -> Iterator[tuple[Corpus, Co
     return (_parted(corpus, documents, set(fold.tolist())) for fold in np.array_split(order, count))
 
 
-def _units(corpus: Corpus, least: int) -> Sequence[Document]:
-    if corpus.task is not TaskName.TAG or len(corpus.documents) >= least:
-        return corpus.documents
+def _units(corpus: Corpus, least: int) -> Sequence[TaggedDocument]:
+    if corpus.task is not TaskName.TAG or len(corpus.examples) >= least:
+        return corpus.examples
     return [
-        Document(whole.sentences[at : at + _PASSAGE], place=whole.place)
-        for whole in corpus.documents
+        TaggedDocument(whole.sentences[at : at + _PASSAGE], place=whole.place)
+        for whole in corpus.examples
         for at in range(0, len(whole.sentences), _PASSAGE)
     ]
 
 
-def _interleaved(corpus: Corpus, documents: Sequence[Document], seed: int) -> list[int]:
+def _interleaved(corpus: Corpus, documents: Sequence[TaggedDocument], seed: int) -> list[int]:
     """A random order. If texts have one label each, every stretch of it has the classes in their true proportions."""
     order = np.random.default_rng(seed).permutation(len(documents))
     if corpus.task.labels_texts and not corpus.has_several_labels:
@@ -72,6 +73,6 @@ def _interleaved(corpus: Corpus, documents: Sequence[Document], seed: int) -> li
     return order.tolist()  # type: ignore[no-any-return]
 
 
-def _parted(corpus: Corpus, documents: Sequence[Document], held: Container[int]) -> tuple[Corpus, Corpus]:
+def _parted(corpus: Corpus, documents: Sequence[TaggedDocument], held: Container[int]) -> tuple[Corpus, Corpus]:
     train, dev = ([d for index, d in enumerate(documents) if (index in held) == is_dev] for is_dev in (False, True))
-    return replace(corpus, documents=train), replace(corpus, documents=dev)
+    return replace(corpus, examples=train), replace(corpus, examples=dev)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from tagwright.core.schemes import Scheme
+from tagwright.core.spans import Span, as_dicts
 from tagwright.engine.batching import batched
 from tagwright.errors import TagwrightError, require_extra
 from tagwright.io.files import Source
@@ -16,7 +17,6 @@ from tagwright.io.hub import HUB_PREFIX, download_model
 from tagwright.io.model_folder import MANIFEST
 from tagwright.io.outputs import file_mode
 from tagwright.tasks.loading import load
-from tagwright.tasks.results import Span, as_dicts
 from tagwright.tasks.spans.model import Tagger
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.training.journals import append

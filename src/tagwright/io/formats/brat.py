@@ -4,7 +4,9 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
-from tagwright.core.examples import UNKNOWN, Corpus, Document, Mark
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import TaggedDocument
+from tagwright.core.spans import UNKNOWN, Span
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source, read_lines, read_text, visible_files
@@ -28,7 +30,7 @@ def read_brat(source: Input) -> Corpus:
     return marked_texts([_document(path, source) for path in sorted(annotated)], source)
 
 
-def _document(text_path: Path, source: Input) -> Document:
+def _document(text_path: Path, source: Input) -> TaggedDocument:
     path, text = text_path.with_suffix(".ann"), read_text(text_path, source.reading.encoding)
     spans = []
     for number, line in enumerate(read_lines(path, source.reading.encoding), 1):
@@ -57,14 +59,14 @@ def _document(text_path: Path, source: Input) -> Document:
         gaps = [(end, start) for (_, end), (start, _) in pairwise(pieces)]
         if any(all(not each[start:end].strip() for start, end in gaps) for each in texts):  # It crosses lines.
             is_spaced = all(start < end for start, end in gaps)
-            marks.append(Mark(pieces[0][0], pieces[-1][1], label, quote=quote if is_spaced else None))
+            marks.append(Span(pieces[0][0], pieces[-1][1], label, text=quote if quote and is_spaced else ""))
         else:
             source.notes.add("discontinuous spans, whose words count as unknown", place, quote)
-            marks += [Mark(start, end, UNKNOWN) for start, end in pieces]
-    return Document(text=text, marks=marks, place=str(path))
+            marks += [Span(start, end, UNKNOWN) for start, end in pieces]
+    return TaggedDocument(text=text, spans=marks, place=str(path))
 
 
-def _line(number: int, mark: Mark, text: str) -> str:
+def _line(number: int, mark: Span, text: str) -> str:
     """brat wants a span that crosses lines in a piece for each."""
     pieces = list(_WITHIN_LINE.finditer(text, mark.start, mark.end))
     offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
@@ -74,7 +76,7 @@ def _line(number: int, mark: Mark, text: str) -> str:
 
 def _write(corpus: Corpus, path: Source) -> None:
     with writing_folder(path, corpus.paths) as folder:
-        for number, (text, marks) in enumerate(map(as_text, corpus.documents), 1):
+        for number, (text, marks) in enumerate(map(as_text, corpus.examples), 1):
             lines = (_line(at, mark, text) for at, mark in enumerate(marks, 1))
             for suffix, content in [(".txt", text), (".ann", "".join(lines))]:
                 (folder / f"{number:06}{suffix}").write_bytes(content.encode(errors="replace"))

@@ -7,8 +7,10 @@ from functools import partial
 from itertools import count
 from statistics import fmean
 
-from tagwright.core.examples import UNKNOWN, Corpus, Sentence
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
 from tagwright.core.schemes import OUTSIDE, Scheme, tags_of
+from tagwright.core.spans import UNKNOWN
 from tagwright.core.task_name import TaskName
 from tagwright.io.containers.columns import CONLLU_WIDTH, is_mark, parse_table
 from tagwright.io.containers.delimited import header_delimiter
@@ -123,7 +125,7 @@ def _read(source: Input) -> Corpus:
 
 
 def spelled_tags(sentence: Sentence, scheme: Scheme) -> list[str]:
-    tags = tags_of(sentence.chunks, len(sentence.words), scheme)
+    tags = tags_of(sentence.spans, len(sentence.words), scheme)
     for word in sentence.unknown:
         tags[word] = "_" if scheme is Scheme.PLAIN else UNKNOWN
     return tags
@@ -163,7 +165,7 @@ def _on_one_line(word: str) -> str:
 
 
 def _conll_parts(corpus: Corpus) -> Iterator[str]:
-    documents = [document for document in tokenised(corpus, split=True).documents if document.sentences]
+    documents = [document for document in tokenised(corpus, split=True).examples if document.sentences]
     has_documents = any(len(document.sentences) > 1 for document in documents)
     for document in documents:
         yield "-DOCSTART-\tO\n\n" if has_documents else ""
@@ -172,7 +174,7 @@ def _conll_parts(corpus: Corpus) -> Iterator[str]:
 
 
 def _conllu_parts(corpus: Corpus) -> Iterator[str]:
-    documents = [document for document in tokenised(corpus, split=True).documents if document.sentences]
+    documents = [document for document in tokenised(corpus, split=True).examples if document.sentences]
     has_documents, numbers = any(len(document.sentences) > 1 for document in documents), count(1)
     for document in documents:
         yield "# newdoc\n" if has_documents else ""

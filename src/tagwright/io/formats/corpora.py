@@ -7,7 +7,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Rows
@@ -41,7 +41,7 @@ def read_corpus(paths: Source | Sequence[Source], reading: Reading | None = None
     else:
         parts = [part for path in paths for part in _parts(source.within(path))]
     corpus = finished(_joined(parts), source)
-    if not corpus.documents:
+    if not corpus.examples:
         left_out = "".join(f". {line}" for line in source.notes.summary())
         raise TagwrightError(f"holds no examples{left_out}", paths[0])
     if reading.task and corpus.task != reading.task:
@@ -56,7 +56,9 @@ def read_corpus(paths: Source | Sequence[Source], reading: Reading | None = None
 
 def finished(corpus: Corpus, source: Input) -> Corpus:
     """Decide, once and on all of the data, whether texts have several labels, and how each label is spelled."""
-    documents, has_several = one_spelling(corpus.documents, source.notes), False
+    if not corpus.examples:
+        return corpus
+    documents, has_several = one_spelling(corpus.examples, source.notes), False
     if corpus.task.labels_texts:
         source.used.add("several_labels")
         has_several = corpus.has_several_labels or source.reading.several_labels
@@ -66,7 +68,7 @@ def finished(corpus: Corpus, source: Input) -> Corpus:
             if not document.labels:
                 source.notes.add("texts without a label, left out", document.place)
         documents = [document for document in documents if document.labels]
-    return replace(corpus, documents=documents, has_several_labels=has_several, notes=source.notes, used=source.used)
+    return replace(corpus, examples=documents, has_several_labels=has_several, notes=source.notes, used=source.used)
 
 
 def _parts(source: Input) -> Iterator[tuple[str, Corpus]]:
@@ -175,7 +177,7 @@ def _check_one_part(top: Path, paths: list[Path]) -> None:
 
 
 def _joined(parts: list[tuple[str, Corpus]]) -> Corpus:
-    parts = [(name, corpus) for name, corpus in parts if corpus.documents]
+    parts = [(name, corpus) for name, corpus in parts if corpus.examples]
     if len(parts) < 2:
         return parts[0][1] if parts else Corpus([])
     first_name, first = next((part for part in parts if part[1].labels), parts[0])
@@ -191,7 +193,7 @@ def _joined(parts: list[tuple[str, Corpus]]) -> Corpus:
                 raise TagwrightError(f"the label {label!r} is elsewhere spelled {usual!r}; use one spelling", name)
     return replace(
         first,
-        documents=[document for _, corpus in parts for document in corpus.documents],
+        examples=[document for _, corpus in parts for document in corpus.examples],
         is_predicted=any(corpus.is_predicted for _, corpus in parts),
         has_several_labels=any(corpus.has_several_labels for _, corpus in parts),
     )

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.io.containers.delimited import (
     GUARD,
@@ -65,7 +65,7 @@ def _written(cell: object) -> object:
 def _parts(delimiter: str, corpus: Corpus) -> Iterator[str]:
     """Labels are joined by bars, unless only lists in JSON would read back the same."""
     is_listed = not survive_joining(corpus)
-    rows = [[*d.texts, list(d.labels) if is_listed else "|".join(d.labels)] for d in corpus.documents]
+    rows = [[*d.texts, list(d.labels) if is_listed else "|".join(d.labels)] for d in corpus.examples]
     header = ["text", "text_pair", "label"] if corpus.task is TaskName.PAIR else ["text", "label"]
     if any(is_formula(cell) for row in rows for cell in row):
         header[0], rows = GUARDED_HEADER, [list(map(_told_from_guard, row)) for row in rows]

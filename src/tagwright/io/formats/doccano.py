@@ -1,13 +1,14 @@
 """doccano's JSON Lines. Those of every version are read like any other records."""
 
-from tagwright.core.examples import Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import TaggedDocument
 from tagwright.io.containers.records import json_rows
 from tagwright.io.formats.format import Format, Record, as_json_lines
 from tagwright.io.mending import in_utf16
 from tagwright.io.offsets import as_text
 
 
-def _record(document: Document, corpus: Corpus) -> Record:
+def _record(document: TaggedDocument, corpus: Corpus) -> Record:
     """doccano counts UTF-16 units. Where those differ, a span also gets its quote, which doccano ignores."""
     text, marks = as_text(document)
     if corpus.task.labels_texts:

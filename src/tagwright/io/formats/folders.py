@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from tagwright.core.examples import Corpus, Document
-from tagwright.core.task_name import TaskName
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import LabelledText
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Row, Rows
 from tagwright.io.files import read_lines, read_text, visible_files
@@ -23,10 +23,10 @@ def read_classes(source: Input) -> Corpus:
         label, *within = path.relative_to(source.path).parts
         if within:
             text = read_text(path, source.reading.encoding).replace("\r\n", "\n").strip()
-            documents.append(Document(text=text, labels=[source.label(label, str(path))], place=str(path)))
+            documents.append(LabelledText(text=text, labels=[source.label(label, str(path))], place=str(path)))
         else:
             source.notes.add("files outside the classes' folders, left out", str(path))
-    return Corpus(documents, task=TaskName.CLASSIFY)
+    return Corpus(documents)
 
 
 def are_tag_lines(lines: Sequence[str]) -> bool:

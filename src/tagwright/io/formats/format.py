@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from tagwright.core.examples import Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import TaggedDocument
 from tagwright.core.task_name import TaskName
 from tagwright.io.containers.rows import Rows
 from tagwright.io.files import Source
@@ -48,13 +49,13 @@ def as_text_file(parts_of: Callable[[Corpus], Iterable[str]]) -> Write:
     return lambda corpus, path: write_text(parts_of(corpus), path, corpus.paths)
 
 
-def as_json_lines(record_of: Callable[[Document, Corpus], Record]) -> Write:
-    return as_text_file(lambda corpus: (json_line(record_of(document, corpus)) for document in corpus.documents))
+def as_json_lines(record_of: Callable[[TaggedDocument, Corpus], Record]) -> Write:
+    return as_text_file(lambda corpus: (json_line(record_of(document, corpus)) for document in corpus.examples))
 
 
-def as_json_array(record_of: Callable[[Document, Corpus], Record]) -> Write:
+def as_json_array(record_of: Callable[[TaggedDocument, Corpus], Record]) -> Write:
     def parts_of(corpus: Corpus) -> list[str]:
-        lines = (json_line(record_of(document, corpus)).rstrip("\n") for document in corpus.documents)
+        lines = (json_line(record_of(document, corpus)).rstrip("\n") for document in corpus.examples)
         return ["[\n", ",\n".join(lines), "\n]\n"]
 
     return as_text_file(parts_of)

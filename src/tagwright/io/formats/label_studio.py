@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
-from tagwright.core.examples import Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.spans import UNSCORED
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.records import json_rows
 from tagwright.io.containers.rows import Cells, Row, Rows
@@ -109,12 +111,13 @@ def _spans(rows: Rows) -> Iterator[Record]:
     return (item for items in lists for item in items if isinstance(item, dict) and "start" in item)
 
 
-def _task(document: Document, corpus: Corpus) -> Record:
+def _task(document: Any, corpus: Corpus) -> Record:
     """The names are those of Label Studio's own templates."""
     text, marks = as_text(document)
     values: list[Record] = [
-        {"start": start, "end": end, "text": text[start:end], "labels": [label]} | ({"score": score} if score else {})
-        for start, end, label, _, score, _ in marks
+        {"start": start, "end": end, "text": text[start:end], "labels": [label]}
+        | ({"score": score} if score and score != UNSCORED else {})
+        for start, end, label, score, _ in marks
     ]
     kind, name = "labels", "label"
     if corpus.task.labels_texts:
@@ -123,7 +126,9 @@ def _task(document: Document, corpus: Corpus) -> Record:
         {"id": f"r{at}", "from_name": name, "to_name": "text", "type": kind, "value": value}
         for at, value in enumerate(values)
     ]
-    answer = {"result": result} | ({"score": min(document.scores)} if document.scores else {})
+    answer = {"result": result} | (
+        {"score": min(document.scores)} if corpus.task.labels_texts and document.scores else {}
+    )
     return {"data": {"text": text}, "predictions" if corpus.is_predicted else "annotations": [answer]}
 
 

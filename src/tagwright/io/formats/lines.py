@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.io.formats.format import Format, as_text_file
 from tagwright.io.inputs import Evidence, Input
@@ -11,7 +11,7 @@ from tagwright.io.shapes import inline, lines
 
 def _fasttext_lines(corpus: Corpus) -> Iterator[str]:
     """The format has no way to keep a space in a label, or a line break in a text."""
-    for document in corpus.documents:
+    for document in corpus.examples:
         marks = [lines.FASTTEXT_PREFIX + label.replace(" ", "_") for label in document.labels]
         yield " ".join([*marks, *(document.text or "").split()]) + "\n"
 

@@ -1,8 +1,10 @@
 """Prodigy's JSON Lines."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from tagwright.core.examples import UNKNOWN, Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.spans import UNKNOWN, UNSCORED
 from tagwright.io.containers.cells import decoded
 from tagwright.io.containers.records import json_rows
 from tagwright.io.containers.rows import Cells, Row, Rows
@@ -78,14 +80,15 @@ def _answered_texts(rows: list[Row], source: Input) -> Iterator[Row]:
             source.notes.add(_LEFT_OUT, places[text])
 
 
-def _record(document: Document, corpus: Corpus) -> Record:
+def _record(document: Any, corpus: Corpus) -> Record:
     """A model's labels are a task to decide on: they have their scores, and no answer."""
     text, marks = as_text(document)
     answer = {} if corpus.is_predicted else {"answer": "accept"}
     if not corpus.task.labels_texts:
         spans = [
-            {"start": start, "end": end, "label": label, "text": text[start:end]} | ({"score": score} if score else {})
-            for start, end, label, _, score, _ in marks
+            {"start": start, "end": end, "label": label, "text": text[start:end]}
+            | ({"score": score} if score and score != UNSCORED else {})
+            for start, end, label, score, _ in marks
         ]
         return {"text": text, "spans": spans} | answer
     if document.scores and not corpus.has_several_labels:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from tagwright.core.examples import PREDICATE, Corpus, Document, Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import PREDICATE, Roles, RoleSentence
+from tagwright.core.spans import Span
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.formats.format import Format, as_text_file
 from tagwright.io.inputs import Evidence, Input
-from tagwright.text.layout import NO_PREDICATE
 
 _BRACKETS = re.compile(r"((?:\([^\s()*]+)*)\*(\)*)")
 _OPENS = frozenset([f"({PREDICATE}*", f"({PREDICATE}*)"])
@@ -58,20 +58,19 @@ def _read(source: Input) -> Corpus:
             if column is rest[-1] and "*" not in "".join(column):  # Coreference.
                 continue
             chunks = _chunks(column, lines, source)
-            own = [word for start, end, label in chunks if label == PREDICATE for word in range(start, end)]
+            own = [word for start, end, label, *_ in chunks if label == PREDICATE for word in range(start, end)]
             if not own:
                 source.notes.add("columns of roles without a predicate, left out", f"{source.path}:{lines[0] + 1}")
                 continue
             named = [word for word in own if lemmas and rest[lemmas[-1]][word] != _NO_LEMMA]
-            frames.append(Sentence(words, chunks, predicate=(named or own)[0], lines=lines))
-        predicates = [Chunk(word, word + 1, PREDICATE) for word in sorted({frame.predicate for frame in frames})]
-        documents.append(Document([Sentence(words, predicates, lines=lines), *frames], place=str(source.path)))
-    if not any(len(document.sentences) > 1 for document in documents):
+            frames.append(Roles((named or own)[0], chunks))
+        documents.append(RoleSentence(words, frames, lines, str(source.path)))
+    if not any(document.frames for document in documents):
         raise TagwrightError("holds no semantic roles, which are columns of (ARG0*, *) and (V*)", source.path)
-    return Corpus(documents, task=TaskName.SRL)
+    return Corpus(documents)
 
 
-def _chunks(column: Sequence[str], lines: Sequence[int], source: Input) -> list[Chunk]:
+def _chunks(column: Sequence[str], lines: Sequence[int], source: Input) -> list[Span]:
     """Of roles inside one another, the outermost."""
     chunks, depth, start, label = [], 0, 0, ""
     for word, field in enumerate(column):
@@ -83,26 +82,25 @@ def _chunks(column: Sequence[str], lines: Sequence[int], source: Input) -> list[
             message = f"the role {field!r} is not like (ARG0*, * or *), or its brackets do not balance"
             raise TagwrightError(message, source.path, lines[word] + 1)
         if match[2] and not depth:
-            chunks.append(Chunk(start, word + 1, label))
+            chunks.append(Span(start, word + 1, label))
     return chunks
 
 
-def bracket_rows(words: Sequence[str], frames: Sequence[tuple[int, Sequence[Chunk]]]) -> str:
+def bracket_rows(words: Sequence[str], frames: Sequence[Roles]) -> str:
     """A sentence's words, the predicates among them, and a column for each."""
     predicates = {predicate for predicate, _ in frames}
     columns = [words, [word if at in predicates else _NO_LEMMA for at, word in enumerate(words)]]
     for _, chunks in frames:
         column = ["*"] * len(words)
-        for start, end, label in chunks:
+        for start, end, label, *_ in chunks:
             column[start] = f"({label}*"
             column[end - 1] += ")"
         columns.append(column)
     return "".join("\t".join(row) + "\n" for row in zip(*columns, strict=True)) + "\n"
 
 
-def _parts(corpus: Corpus) -> Iterator[str]:
-    frames = ([(s.predicate, s.chunks) for s in d.sentences if s.predicate != NO_PREDICATE] for d in corpus.documents)
-    return map(bracket_rows, (document.sentences[0].words for document in corpus.documents), frames)
+def _parts(corpus: Corpus[RoleSentence]) -> Iterator[str]:
+    return (bracket_rows(sentence.words, sentence.frames) for sentence in corpus.examples)
 
 
 def _evidence(source: Input) -> Evidence:

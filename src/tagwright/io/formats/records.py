@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.errors import require_extra
 from tagwright.io.containers.records import json_evidence, json_rows, parquet_rows
@@ -18,11 +18,11 @@ from tagwright.io.shapes.word_lists import DOCUMENT_ID
 def _records(corpus: Corpus) -> Iterator[Record]:
     if corpus.task.labels_texts:
         is_listed = corpus.has_several_labels or not survive_joining(corpus)
-        for document in corpus.documents:
+        for document in corpus.examples:
             label = list(document.labels) if is_listed else next(iter(document.labels), None)
             yield dict(zip(["text", "text_pair"], document.texts, strict=False)) | {"label": label}
         return
-    for number, document in enumerate(tokenised(corpus, split=True).documents):
+    for number, document in enumerate(tokenised(corpus, split=True).examples):
         for sentence in document.sentences:
             tags: list[str | None] = list(spelled_tags(sentence, corpus.scheme))
             for word in sentence.unknown:

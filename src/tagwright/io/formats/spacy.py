@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tagwright.core.examples import UNKNOWN, Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Example, TaggedDocument
+from tagwright.core.spans import UNKNOWN
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError, require_extra
 from tagwright.io.containers.records import json_rows
@@ -16,11 +18,11 @@ from tagwright.io.outputs import writing
 from tagwright.text.tokeniser import Tokeniser
 
 
-def _categories(document: Document, corpus: Corpus) -> dict[str, float]:
+def _categories(document: Example, corpus: Corpus) -> dict[str, float]:
     return {label: float(label in document.labels) for label in corpus.labels}
 
 
-def _example(document: Document, corpus: Corpus) -> Record:
+def _example(document: TaggedDocument, corpus: Corpus) -> Record:
     text, marks = as_text(document)
     if corpus.task.labels_texts:
         return [text, {"cats": _categories(document, corpus)}]
@@ -90,7 +92,7 @@ def _write_doc_bin(corpus: Corpus, path: Source) -> None:
 
     docs, vocab, tokeniser = DocBin(), Vocab(), Tokeniser()
     are_universal = IDS.keys() >= set(corpus.labels)
-    for document in corpus.documents:
+    for document in corpus.examples:
         text, marks = as_text(document)
         sentences = document.sentences or sentences_of(text, marks, tokeniser, split=True)
         words = [word for sentence in sentences for word in sentence.words]

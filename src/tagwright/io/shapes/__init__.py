@@ -1,6 +1,6 @@
 """Shapes make examples of rows, whatever their container. Each claims only the columns that it recognises."""
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Rows
 from tagwright.io.shapes import inline, labels, spans, word_lists, word_rows

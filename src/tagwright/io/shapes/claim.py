@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 
 
 class Claim(NamedTuple):

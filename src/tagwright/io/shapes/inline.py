@@ -4,7 +4,9 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from tagwright.core.examples import Corpus, Document, Mark
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import TaggedDocument
+from tagwright.core.spans import Span
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Rows
@@ -78,23 +80,23 @@ def marked_inside(texts: Iterable[tuple[str, str]], source: Input) -> Corpus:
     for place, given in texts:
         text, marks = _without_elements(given, place) if is_xml else without_brackets(given)
         if text.strip():
-            documents.append(Document(text=text, marks=marks, place=place))
+            documents.append(TaggedDocument(text=text, spans=marks, place=place))
         else:
             source.notes.add("rows without a text, left out", place)
     return marked_texts(documents, source)
 
 
-def without_brackets(given: str) -> tuple[str, list[Mark]]:
+def without_brackets(given: str) -> tuple[str, list[Span]]:
     parts, marks, length, at = [], [], 0, 0
     for match in _bracket_marks(given):
         start = length + match.start() - at
         parts += [given[at : match.start()], match["quote"]]
         length, at = start + len(match["quote"]), match.end()
-        marks.append(Mark(start, length, match["label"] or match["entity"]))
+        marks.append(Span(start, length, match["label"] or match["entity"]))
     return "".join([*parts, given[at:]]), marks
 
 
-def _without_elements(given: str, place: str) -> tuple[str, list[Mark]]:
+def _without_elements(given: str, place: str) -> tuple[str, list[Span]]:
     parts, marks, opened, length, at = [], [], list[tuple[str, str, int]](), 0, 0
     for tag in _TAG.finditer(given):
         parts.append(_unescaped(given[at : tag.start()]))
@@ -105,7 +107,7 @@ def _without_elements(given: str, place: str) -> tuple[str, list[Mark]]:
             if not opened or opened[-1][0].lower() != tag["name"].lower():
                 raise _unbalanced(tag[0], place)
             _, label, start = opened.pop()
-            marks.append(Mark(start, length, label))
+            marks.append(Span(start, length, label))
     if opened:
         raise _unbalanced(f"<{opened[-1][0]}>", place)
     return "".join([*parts, _unescaped(given[at:])]), marks

@@ -6,7 +6,8 @@ from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from tagwright.core.examples import Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import labelled
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.cells import decoded
@@ -109,19 +110,18 @@ def _read(rows: Rows, columns: list[str], taken: Container[str]) -> Corpus:
     if separator:
         source.choices.append(f"several labels in a cell, with {separator} between")
     documents = []
-    for place, (text, *partner), cell in zip(places, its_texts, cells, strict=True):
-        if partner and str(cell) in undecided:
+    for place, given, cell in zip(places, its_texts, cells, strict=True):
+        if len(given) == 2 and str(cell) in undecided:
             source.notes.add(f"pairs with the label {cell}, left out", place)
             continue
         with expecting_fields(place):
             listed = _hot_places(cell, hot_length, place) if hot_length else _listed(cell, separator)
             names = list(dict.fromkeys(source.label(label, place) for label in listed))
-        documents.append(Document(text=text, labels=names, partner=partner[0] if partner else None, place=place))
+        documents.append(labelled(given, names, place))
     # Where each label is answered with yes or no, a text without any is an example, not unfinished work.
     denies_all = any(isinstance(cell, dict) and cell and not _listed(cell, "") for cell in cells)
     has_several = rows.has_several_labels or bool(labels[1:]) or hot_length > 0 or denies_all
-    task = TaskName.PAIR if texts[1:] else TaskName.CLASSIFY
-    return Corpus(documents, task=task, is_predicted=rows.is_predicted, has_several_labels=has_several)
+    return Corpus(documents, is_predicted=rows.is_predicted, has_several_labels=has_several)
 
 
 def _ticked(row: Cells, columns: Sequence[str], place: str) -> list[str]:
@@ -174,7 +174,7 @@ def _separator_in(cells: Iterable[str], expects_several: bool = False) -> str:
 
 def survive_joining(corpus: Corpus) -> bool:
     """Whether each text's labels read back the same from a string with bars between them."""
-    separator = _separator_in("|".join(document.labels) for document in corpus.documents)
-    if any(len(document.labels) > 1 for document in corpus.documents):
+    separator = _separator_in("|".join(document.labels) for document in corpus.examples)
+    if any(len(document.labels) > 1 for document in corpus.examples):
         return separator == "|" and not any("|" in label for label in corpus.labels)
     return not separator

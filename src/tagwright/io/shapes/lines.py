@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from tagwright.core.examples import Corpus, Document
-from tagwright.core.task_name import TaskName
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import LabelledText
 from tagwright.io.inputs import Evidence, Input
 from tagwright.io.tags import are_span_tags
 
@@ -33,8 +33,8 @@ def read_fasttext(source: Input) -> Corpus:
         line = _unquoted(given)
         names = (name.rstrip(",") for glued in _MARKS.findall(line) for name in glued.split(FASTTEXT_PREFIX))
         labels = dict.fromkeys(source.label(name, place) for name in names)
-        documents.append(Document(text=_MARKS.sub("", line).rstrip(), labels=list(labels), place=place))
-    return Corpus(documents, task=TaskName.CLASSIFY)
+        documents.append(LabelledText(text=_MARKS.sub("", line).rstrip(), labels=list(labels), place=place))
+    return Corpus(documents)
 
 
 def label_first_evidence(source: Input) -> Evidence:
@@ -59,8 +59,8 @@ def read_label_first(source: Input) -> Corpus:
     documents = []
     for place, line in source.placed_lines():
         label, *text = line.split(None, 1)
-        documents.append(Document(text="".join(text), labels=[source.label(label, place)], place=place))
-    return Corpus(documents, task=TaskName.CLASSIFY)
+        documents.append(LabelledText(text="".join(text), labels=[source.label(label, place)], place=place))
+    return Corpus(documents)
 
 
 def tree_evidence(source: Input) -> Evidence:
@@ -74,7 +74,7 @@ def read_trees(source: Input) -> Corpus:
     for place, line in source.placed_lines():
         tree = _TREE.fullmatch(line)
         labels = [source.label(tree[1], place)] if tree else []
-        documents.append(Document(text=" ".join(_LEAF.findall(line)), labels=labels, place=place))
+        documents.append(LabelledText(text=" ".join(_LEAF.findall(line)), labels=labels, place=place))
         if line.count("(") > 1:
             source.notes.add("trees whose phrases have labels of their own, which are left out", place)
-    return Corpus(documents, task=TaskName.CLASSIFY)
+    return Corpus(documents)

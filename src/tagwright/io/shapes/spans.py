@@ -7,15 +7,16 @@ from functools import partial
 from itertools import accumulate, pairwise
 from operator import itemgetter
 
-from tagwright.core.examples import UNKNOWN, Corpus, Document, Mark, Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence, TaggedDocument
+from tagwright.core.spans import UNKNOWN, UNSCORED, Span
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.cells import decoded
 from tagwright.io.containers.names import LABEL_NAMES, SPAN_NAMES, TAG_NAMES, TEXT_NAMES, WORD_NAMES, first_named
 from tagwright.io.containers.rows import Row, Rows
 from tagwright.io.inputs import Input, expecting_fields, string
-from tagwright.io.mending import apart, covers_whole_words, joined_tags, mended_marks, one_spelling
+from tagwright.io.mending import apart, covers_whole_words, joined_tags, mended_spans, one_spelling
 from tagwright.io.reading import Offsets
 from tagwright.io.shapes.claim import Claim
 from tagwright.io.shapes.labels import is_labels
@@ -93,14 +94,14 @@ def _read(rows: Rows, columns: list[str]) -> Corpus:
     offsets = offsets_of(listed, source, is_gliner=words_at == "tokenized_text")
     source.choices.append(f"texts in column {text_at}, spans of {offsets} in column {', '.join(columns)}")
     if offsets is Offsets.CHARACTERS:
-        documents = [Document(text=row.text, marks=list(_marks(row, source)), place=row.place) for row in listed]
+        documents = [TaggedDocument(text=row.text, spans=list(_marks(row, source)), place=row.place) for row in listed]
         return marked_texts(joined_tags(documents), source)
     return _word_spans(listed, offsets is Offsets.WORDS_INCLUSIVE, source)
 
 
-def marked_texts(documents: list[Document], source: Input) -> Corpus:
-    is_predicted = any(mark.score is not None for document in documents for mark in document.marks)
-    return Corpus(mended_marks(one_spelling(documents, source.notes), source.notes), is_predicted=is_predicted)
+def marked_texts(documents: list[TaggedDocument], source: Input) -> Corpus:
+    is_predicted = any(mark.is_scored for document in documents for mark in document.spans)
+    return Corpus(mended_spans(one_spelling(documents, source.notes), source.notes), is_predicted=is_predicted)
 
 
 def _listed(row: Row, text_at: str, words_at: str | None, columns: list[str], source: Input) -> Listed:
@@ -123,24 +124,25 @@ def _from_text_start(entry: Entry, firsts: list[int]) -> Entry:
     return entry._replace(start=entry.start + firsts[entry.sentence], end=entry.end + firsts[entry.sentence])
 
 
-def _marks(row: Listed, source: Input) -> Iterator[Mark]:
+def _marks(row: Listed, source: Input) -> Iterator[Span]:
     mentions = set()
     for entry in row.entries:
         if entry.start is not None:
             is_quoted = entry.is_quote_exact or (entry.quote and entry.quote in row.text)
-            quote = entry.quote if is_quoted else None
-            yield source.mark(entry.start, entry.end, entry.label, row.place, quote=quote, score=entry.score)
+            span = source.span(entry.start, entry.end, entry.label, row.place)
+            quote = entry.quote if entry.quote and is_quoted else ""
+            yield span._replace(score=UNSCORED if entry.score is None else entry.score, text=quote)
         elif (mention := (str(entry.quote).strip(), source.label(entry.label, row.place))) not in mentions:
             mentions.add(mention)
             yield from _mentioned(*mention, row, source)
 
 
-def _mentioned(quote: str, label: str, row: Listed, source: Input) -> list[Mark]:
+def _mentioned(quote: str, label: str, row: Listed, source: Input) -> list[Span]:
     """Every occurrence that is made of whole words."""
     marks, start = [], row.text.find(quote) if quote else -1
     while start >= 0:
         is_whole = covers_whole_words(start, start + len(quote), row.text)
-        marks += [Mark(start, start + len(quote), label)] if is_whole else []
+        marks += [Span(start, start + len(quote), label)] if is_whole else []
         start = row.text.find(quote, start + (len(quote) if is_whole else 1))
     if not marks:
         source.notes.add("mentions that are not in their text as whole words, left out", row.place, quote)
@@ -149,37 +151,37 @@ def _mentioned(quote: str, label: str, row: Listed, source: Input) -> list[Mark]
 
 def _word_spans(rows: list[Listed], is_inclusive: bool, source: Input) -> Corpus:
     marked = [
-        Document(marks=[_word_mark(entry, is_inclusive, row, source) for entry in row.entries], place=row.place)
+        TaggedDocument(spans=[_word_mark(entry, is_inclusive, row, source) for entry in row.entries], place=row.place)
         for row in rows
     ]
     documents = []
     for row, document in zip(rows, one_spelling(marked, source.notes), strict=True):
         if words := row.words:
-            marks = apart(document.marks, words, row.place, source.notes)
+            marks = apart(document.spans, words, row.place, source.notes)
             bounds = accumulate(map(len, filter(None, row.sentences or [words])), initial=0)
             sentences = [_sentence(words, *edges, marks, row.place, source) for edges in pairwise(bounds)]
-            documents.append(replace(document, sentences=sentences, marks=()))
+            documents.append(replace(document, sentences=sentences, spans=()))
         else:
             source.notes.add("rows without a text, left out", row.place)
     return Corpus(documents)
 
 
-def _word_mark(entry: Entry, is_inclusive: bool, row: Listed, source: Input) -> Mark:
+def _word_mark(entry: Entry, is_inclusive: bool, row: Listed, source: Input) -> Span:
     if entry.start is None or entry.end is None:
         raise TagwrightError(f"the span {entry.quote!r:.40} has no offsets, as the others have; add them", row.place)
     length = len(row.words)
     if not 0 <= entry.start < entry.end + is_inclusive <= length:
         message = f"the span {entry.start}-{entry.end} is not within the text's {length} words"
         raise TagwrightError(f"{message}; correct it, or check --offsets", row.place)
-    return source.mark(entry.start, entry.end + is_inclusive, entry.label, row.place)
+    return source.span(entry.start, entry.end + is_inclusive, entry.label, row.place)
 
 
-def _sentence(words: list[str], first: int, last: int, marks: list[Mark], place: str, source: Input) -> Sentence:
+def _sentence(words: list[str], first: int, last: int, marks: list[Span], place: str, source: Input) -> Sentence:
     chunks, unknown = [], list[int]()
     within = slice(bisect_right(marks, first, key=itemgetter(1)), bisect_left(marks, last, key=itemgetter(0)))
     for start, end, label, *_ in marks[within]:
         if first <= start and end <= last and label != UNKNOWN:
-            chunks.append(Chunk(start - first, end - first, label))
+            chunks.append(Span(start - first, end - first, label))
             continue
         unknown += range(max(start, first) - first, min(end, last) - first)
         if first <= start < last and label != UNKNOWN:

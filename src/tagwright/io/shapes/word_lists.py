@@ -7,7 +7,8 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from tagwright.core.examples import Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import TaggedDocument
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.cells import decoded
@@ -128,7 +129,7 @@ def _read(rows: Rows, columns: list[str], with_spans: list[str]) -> Corpus:
     source.choices.append(f"words in {words_at}, {scheme} tags in {tags_at}")
     firsts = [at for at, owner in enumerate(owners) if not at or owner != owners[at - 1]]
     bounds = zip(firsts, [*firsts[1:], len(owners)], strict=False)
-    return Corpus([Document(tagged[first:last], place=places[first]) for first, last in bounds], scheme)
+    return Corpus([TaggedDocument(tagged[first:last], place=places[first]) for first, last in bounds], scheme)
 
 
 def _tag_column(rows: Rows, columns: list[str], with_spans: list[str]) -> str:

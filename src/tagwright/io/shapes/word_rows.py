@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tagwright.core.examples import Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import TaggedDocument
 from tagwright.core.schemes import OUTSIDE
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
@@ -170,7 +171,9 @@ def tagged_words(table: Table, source: Input) -> Corpus:
         sentences = [replace(s, lines=lines) for s, lines in zip(sentences, table.sentences(), strict=True)]
     remaining = iter(sentences)
     documents = [
-        Document([next(remaining) for _ in lines], place=table.places[lines[0][0]] if table.places else str(table.path))
+        TaggedDocument(
+            [next(remaining) for _ in lines], place=table.places[lines[0][0]] if table.places else str(table.path)
+        )
         for lines in table.documents
     ]
     return Corpus(documents, scheme)

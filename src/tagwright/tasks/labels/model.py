@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from tagwright.core.examples import Corpus, Document
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import LabelledText
 from tagwright.core.notes import Notes
 from tagwright.core.task_name import TaskName
 from tagwright.engine.batching import batched
@@ -67,9 +68,11 @@ class Classifier(Model[Prediction]):
         evidence = evidence_for(texts, tokens, contrast, self._blend, self._network, self._table, most)
         return Explanation(self._predictions(probabilities)[0], evidence, texts)
 
-    def compare(self, corpus: Corpus, labels: Collection[str] | None = None) -> Iterator[tuple[Document, Prediction]]:
+    def compare(
+        self, corpus: Corpus, labels: Collection[str] | None = None
+    ) -> Iterator[tuple[LabelledText, Prediction]]:
         """If each label is decided by itself, then with `labels` it is as if neither side had any others."""
-        documents = one_spelling(corpus.documents, Notes(), known=self.labels)
+        documents = one_spelling(corpus.examples, Notes(), known=self.labels)
         inputs = (document.texts if self.is_pair else document.text for document in documents)
         pairs = zip(documents, self.predict_many(inputs), strict=True)
         if labels and self.has_several_labels:
@@ -104,7 +107,7 @@ class Classifier(Model[Prediction]):
 
     def _predictions(self, probabilities: np.ndarray) -> list[Prediction]:
         best = probabilities.argmax(1)
-        labels, scores = self._label_objects[best], probabilities[np.arange(len(best)), best]
+        labels, scores = self.label_names[best], probabilities[np.arange(len(best)), best]
         if self.min_score:
             labels[scores < self.min_score] = None
         kind = Predictions if self.has_several_labels else Prediction
@@ -118,7 +121,9 @@ class Classifier(Model[Prediction]):
             raise TypeError("this model takes one string; for several, use predict_many")
         return text
 
-    def _among(self, labels: Collection[str], document: Document, found: Prediction) -> tuple[Document, Prediction]:
+    def _among(
+        self, labels: Collection[str], document: LabelledText, found: Prediction
+    ) -> tuple[LabelledText, Prediction]:
         scores = {label: score for label, score in found.scores.items() if label in labels}
         best, score = max(scores.items(), key=lambda item: item[1], default=(None, 0.0))
         gold = [label for label in document.labels if label in labels]

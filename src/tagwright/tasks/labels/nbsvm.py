@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.fitting.presets import Preset
 from tagwright.text.keys import MISSING, KeyIndex
 from tagwright.text.ngrams import first_sightings, ngram_keys
@@ -33,7 +33,7 @@ def fit_nbsvm(corpus: Corpus, tokens: Tokens, labels: Sequence[str], preset: Pre
     too few, and each class weighs only the n-grams that tell for it.
     """
     keys, presence = _presence(tokens, preset.architecture.ngrams)
-    has_label = [np.array([label in document.labels for document in corpus.documents]) for label in labels]
+    has_label = [np.array([label in document.labels for document in corpus.examples]) for label in labels]
     room = _MOST_WEIGHTS // len(labels)
     if len(keys) > room:
         totals = _text_counts(presence)

@@ -1,33 +1,34 @@
 """A trained labeller of semantic roles."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwright.chain.decode import Decoder, Found
+from tagwright.chain.decode import Decoder
 from tagwright.chain.tagset import TagSet
-from tagwright.core.examples import PREDICATE, PREDICATE_ROLES, Corpus
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import PREDICATE, PREDICATE_ROLES, RoleSentence, Sentence
 from tagwright.core.markup import Shown
-from tagwright.core.schemes import Chunk, Scheme, tags_of
+from tagwright.core.schemes import Scheme, tags_of
+from tagwright.core.spans import Span, SpanArrays, as_dicts, by_owner
 from tagwright.engine.engine import BLOCK_WORDS, Block, Engine
 from tagwright.errors import TagwrightError
 from tagwright.io.model_folder import SavedModel
 from tagwright.tasks.model import Model, checked_list
-from tagwright.tasks.results import Frame, as_dicts
+from tagwright.tasks.results import Frame
 from tagwright.tasks.scores import RoleScores, Scores
 from tagwright.tasks.spans.comparison import Comparison
-from tagwright.tasks.spans.locating import Located, spaced
+from tagwright.tasks.spans.locating import quoted, spaced
 from tagwright.text.layout import NO_PREDICATE, group_runs
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
 
 
 class FoundFrames(NamedTuple):
-    predicates: Found  # Each is one word.
-    arguments: Found
+    predicates: SpanArrays  # Each is one word.
+    arguments: SpanArrays
     bounds: np.ndarray  # Of each predicate's arguments.
 
 
@@ -62,53 +63,54 @@ class RoleLabeller(Model[list[Frame]]):
         """For each tokenised sentence, the IOB2 tags that go with each predicate's index. These are given or found."""
         sentences = list(map(checked_list, checked_list(sentences)))
         return [
-            {at: tags_of(sorted([*chunks, Chunk(at, at + 1, PREDICATE)]), len(words)) for at, chunks in frames.items()}
-            for words, frames in zip(sentences, self._scored_chunks(sentences, predicates), strict=True)
+            {at: tags_of(sorted([*chunks, Span(at, at + 1, PREDICATE)]), len(words)) for at, chunks in frames.items()}
+            for words, frames in zip(sentences, self._arguments(sentences, predicates), strict=True)
         ]
 
-    def compare(self, corpus: Corpus) -> Iterator[Comparison]:
+    def compare(self, corpus: Corpus[RoleSentence]) -> Iterator[Comparison]:
         """The arguments of each frame, with its predicate given. The predicate's own words are no argument."""
-        frames = [[s for s in document.sentences if s.predicate != NO_PREDICATE] for document in corpus.documents]
-        words = [document.sentences[0].words for document in corpus.documents]
-        found = self._scored_chunks(words, [[frame.predicate for frame in its] for its in frames])
-        for document, its_frames, chunks in zip(corpus.documents, frames, found, strict=True):
-            for frame in its_frames:
-                gold = replace(
-                    frame, chunks=[c for c in frame.chunks if c.label not in PREDICATE_ROLES], unmarked=PREDICATE_ROLES
-                )
-                yield Comparison.of(document, gold, chunks[frame.predicate], Scheme.IOB2)
+        examples = corpus.examples
+        found = self._arguments([example.words for example in examples], [example.predicates for example in examples])
+        for example, arguments_of in zip(examples, found, strict=True):
+            for predicate, roles in example.frames:
+                arguments = [span for span in roles if span.label not in PREDICATE_ROLES]
+                gold = Sentence(example.words, arguments, unmarked=PREDICATE_ROLES, lines=example.lines)
+                remark = f" (predicate {example.words[predicate]})"
+                yield Comparison.of(example, gold, arguments_of[predicate], Scheme.IOB2, remark)
 
     def record(self, text: str, result: list[Frame]) -> dict[str, Any]:
         frames = [{"predicate": frame.predicate._asdict(), "arguments": as_dicts(frame.arguments)} for frame in result]
         return {"text": text, "frames": frames}
 
-    def find_predicates(self, tokens: Tokens) -> Found:
-        return Found.joined(self._engine.map_blocks(tokens, self._predicates_in))
+    def find_predicates(self, tokens: Tokens) -> SpanArrays:
+        return SpanArrays.joined(self._engine.map_blocks(tokens, self._predicates_in))
 
     def find(self, tokens: Tokens, given: np.ndarray | None = None) -> FoundFrames:
         """`given` has the words that are predicates, in order."""
 
-        def read(block: Block) -> list[tuple[Found, Found, np.ndarray]]:
+        def read(block: Block) -> list[tuple[SpanArrays, SpanArrays, np.ndarray]]:
             if given is None:
                 found = self._predicates_in(block)
             else:
                 words = given[slice(*given.searchsorted([block.start, block.start + block.sentences[-1]]))]
-                found = Found(words, words + 1, np.full(len(words), self._predicate), np.ones(len(words)))
+                found = SpanArrays(words, words + 1, np.full(len(words), self._predicate), np.ones(len(words)))
             owners = block.sentences.searchsorted(found.starts - block.start, side="right") - 1
             groups = group_runs(bounds_of(np.diff(block.sentences)[owners]), BLOCK_WORDS).tolist()
             return [self._arguments_in(block, owners[a:b], found.take(slice(a, b))) for a, b in pairwise(groups)]
 
         parts = [part for parts in self._engine.map_blocks(tokens, read) for part in parts]
-        predicates, arguments = (Found.joined([part[side] for part in parts]) for side in (0, 1))  # type: ignore[misc]
+        predicates, arguments = (SpanArrays.joined([part[side] for part in parts]) for side in (0, 1))  # type: ignore[misc]
         return FoundFrames(predicates, arguments, bounds_of([count for part in parts for count in part[2].tolist()]))
 
-    def _predicates_in(self, block: Block) -> Found:
+    def _predicates_in(self, block: Block) -> SpanArrays:
         scores = block.outputs(np.full(len(block.sentences) - 1, NO_PREDICATE))
         answers = self._choose(np.ascontiguousarray(scores[:, self._choices]), block.sentences, block.start)
         found = answers.take(answers.labels == 1).at_least(self.min_score)
         return found._replace(labels=found.labels * self._predicate)
 
-    def _arguments_in(self, block: Block, owners: np.ndarray, predicates: Found) -> tuple[Found, Found, np.ndarray]:
+    def _arguments_in(
+        self, block: Block, owners: np.ndarray, predicates: SpanArrays
+    ) -> tuple[SpanArrays, SpanArrays, np.ndarray]:
         frames, words = block.of_sentences(owners)
         places = predicates.starts - block.start - block.sentences[owners]
         found = self.decoder(frames.outputs(places), frames.sentences).at_least(self.min_score)
@@ -121,15 +123,14 @@ class RoleLabeller(Model[list[Frame]]):
 
     def frames_in(self, texts: Sequence[str], tokens: Tokens, text_starts: np.ndarray) -> list[list[Frame]]:
         found = self.find(tokens)
-        predicates, arguments = (Located.of(side, tokens, text_starts) for side in found[:2])
-        spans = arguments.spans(texts, self._label_objects)
-        its_spans = (spans[first:last] for first, last in pairwise(found.bounds.tolist()))
-        frames = list(map(Frame, predicates.spans(texts, self._label_objects), its_spans))
-        return [frames[first:last] for first, last in pairwise(predicates.bounds(len(texts)).tolist())]
+        predicates, owners = quoted(found.predicates, texts, tokens, text_starts, self.label_names)
+        arguments, _ = quoted(found.arguments, texts, tokens, text_starts, self.label_names)
+        arguments_of_each = (arguments[first:last] for first, last in pairwise(found.bounds.tolist()))
+        return by_owner(list(map(Frame, predicates, arguments_of_each)), owners, len(texts))
 
-    def _scored_chunks(
+    def _arguments(
         self, sentences: Sequence[Sequence[str]], predicates: Iterable[Sequence[int]] | None
-    ) -> list[dict[int, dict[Chunk, float]]]:
+    ) -> list[dict[int, list[Span]]]:
         offsets, given = bounds_of(list(map(len, sentences))), None
         if predicates is not None:
             listed = [(number, at) for number, its in zip(range(len(sentences)), predicates, strict=True) for at in its]
@@ -137,22 +138,22 @@ class RoleLabeller(Model[list[Frame]]):
                 raise TagwrightError("a predicate must be the index of one of its sentence's words")
             given = np.unique(np.array([offsets[number] + at for number, at in listed], int))
         found = self.find(Tokens.of([sentences]), given)
-        results: list[dict[int, dict[Chunk, float]]] = [{} for _ in sentences]
-        for word, (first, last) in zip(found.predicates.starts.tolist(), pairwise(found.bounds), strict=True):
-            owner = int(offsets.searchsorted(word, side="right")) - 1
-            offset, (starts, ends, labels, scores) = int(offsets[owner]), found.arguments.take(slice(first, last))
-            chunks = map(Chunk, (starts - offset).tolist(), (ends - offset).tolist(), self._label_objects[labels])
-            results[owner][word - offset] = dict(zip(chunks, scores.tolist(), strict=True))
+        results: list[dict[int, list[Span]]] = [{} for _ in sentences]
+        found_predicates, owners = found.predicates.within(offsets)
+        arguments = found.arguments.within(offsets)[0].objects(self.label_names)
+        placed = zip(owners.tolist(), found_predicates.starts.tolist(), pairwise(found.bounds.tolist()), strict=True)
+        for owner, predicate, (first, last) in placed:
+            results[owner][predicate] = arguments[first:last]
         return results
 
     def _score(self, corpus: Corpus) -> Scores:
         scores = RoleScores(unseen_labels=sorted(set(corpus.labels) - set(self.labels)))
         for comparison in self.compare(corpus):
             scores.add_comparison(comparison)
-        sentences = [document.sentences[0] for document in corpus.documents]
+        sentences = [document.sentences[0] for document in corpus.examples]
         offsets = bounds_of([len(sentence.words) for sentence in sentences]).tolist()
         gold_words = {
-            at + chunk.start for at, sentence in zip(offsets, sentences, strict=False) for chunk in sentence.chunks
+            at + chunk.start for at, sentence in zip(offsets, sentences, strict=False) for chunk in sentence.spans
         }
         scores.add_predicates(
             gold_words, set(self.find_predicates(Tokens.of([[s.words for s in sentences]])).starts.tolist())

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tagwright.chain.decode import Found
+from tagwright.core.spans import SpanArrays
 from tagwright.text.layout import items_of
 from tagwright.text.tokens import Tokens
 
@@ -20,7 +20,7 @@ _HALF_BRIDGE = 100
 _NEAR_CUT = 10
 
 
-def bridged(tokens: Tokens, find_in_parts: Callable[[Tokens], Found]) -> Found:
+def bridged(tokens: Tokens, find_in_parts: Callable[[Tokens], SpanArrays]) -> SpanArrays:
     found, cuts = find_in_parts(tokens), tokens.cuts()
     if not len(cuts):
         return found
@@ -39,14 +39,14 @@ def bridged(tokens: Tokens, find_in_parts: Callable[[Tokens], Found]) -> Found:
         if len(before) and len(after):
             stretches += [_between(found, done, before[-1]), _between(across, before[-1], after[0])]
             done = after[0]
-    return Found.joined([*stretches, _between(found, done, len(tokens.words.starts))])
+    return SpanArrays.joined([*stretches, _between(found, done, len(tokens.words.starts))])
 
 
-def _is_outside(found: Found, places: np.ndarray) -> np.ndarray:
+def _is_outside(found: SpanArrays, places: np.ndarray) -> np.ndarray:
     """Whether as many spans have ended as have started, at each place between two words."""
     is_outside: np.ndarray = found.starts.searchsorted(places) == found.ends.searchsorted(places, side="right")
     return is_outside
 
 
-def _between(found: Found, start: int, end: int) -> Found:
+def _between(found: SpanArrays, start: int, end: int) -> SpanArrays:
     return found.take(slice(*found.starts.searchsorted([start, end])))

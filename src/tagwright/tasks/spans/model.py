@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from tagwright.chain.decode import Decoder, Found
+from tagwright.chain.decode import Decoder
 from tagwright.chain.tagset import TagSet
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.core.markup import Shown
-from tagwright.core.schemes import Chunk, Scheme, tags_of
+from tagwright.core.schemes import Scheme, tags_of
+from tagwright.core.spans import Span, SpanArrays, as_dicts, by_owner
 from tagwright.engine.batching import Result, batched, map_in_order
 from tagwright.engine.engine import Block, Engine
 from tagwright.errors import TagwrightError
@@ -19,11 +20,10 @@ from tagwright.io.files import Source
 from tagwright.io.model_folder import SavedModel
 from tagwright.io.offsets import tokenised
 from tagwright.tasks.model import Model, checked_list
-from tagwright.tasks.results import Span, as_dicts
 from tagwright.tasks.scores import Scores
 from tagwright.tasks.spans.bridges import bridged
 from tagwright.tasks.spans.comparison import Comparison
-from tagwright.tasks.spans.locating import Located, spaced
+from tagwright.tasks.spans.locating import quoted, spaced
 from tagwright.tasks.spans.rules import Rules
 from tagwright.text.tokens import MAX_SENTENCE, Tokens
 from tagwright.text.words import bounds_of
@@ -71,14 +71,17 @@ class Tagger(Model[list[Span]]):
         if not 0 < len(checked_list(words)) <= MAX_SENTENCE or not 1 <= n <= 1000:
             raise TagwrightError(f"n_best takes 1 to {MAX_SENTENCE} words, and an n from 1 to 1000")
         (best,) = self.map_scores(Tokens.of([[words]]), lambda scores, *_: self.decoder.n_best(scores, n))
-        return [(tags_of(self._chunks(found), len(words), self.scheme), probability) for found, probability in best]
+        return [
+            (tags_of(found.objects(self.label_names), len(words), self.scheme), probability)
+            for found, probability in best
+        ]
 
     def compare(self, corpus: Corpus) -> Iterator[Comparison]:
         if corpus.plain != (self.scheme is Scheme.PLAIN):
             kinds = ["marks spans", "has one tag a word"][:: -1 if corpus.plain else 1]
             raise TagwrightError(f"the gold data {kinds[0]}, but the model {kinds[1]}; check --tag-column")
-        documents = tokenised(corpus, self.conventions).documents
-        found = self._map_documents(self._scored_chunks, ([s.words for s in d.sentences] for d in documents))
+        documents = tokenised(corpus, self.conventions).examples
+        found = self._map_documents(self._word_spans, ([s.words for s in d.sentences] for d in documents))
         for document, its_chunks in zip(documents, found, strict=True):
             for sentence, chunks in zip(document.sentences, its_chunks, strict=True):
                 yield Comparison.of(document, sentence, chunks, self.scheme)
@@ -98,11 +101,11 @@ class Tagger(Model[list[Span]]):
 
         return self._engine.map_blocks(tokens, read_block)
 
-    def find(self, tokens: Tokens) -> Found:
+    def find(self, tokens: Tokens) -> SpanArrays:
         return bridged(tokens, self._find_in_parts).at_least(self.min_score)
 
-    def _find_in_parts(self, tokens: Tokens) -> Found:
-        return Found.joined(self.map_scores(tokens, self.decoder))
+    def _find_in_parts(self, tokens: Tokens) -> SpanArrays:
+        return SpanArrays.joined(self.map_scores(tokens, self.decoder))
 
     def _score(self, corpus: Corpus) -> Scores:
         scores = Scores(self.scheme, unseen_labels=sorted(set(corpus.labels) - set(self.labels)))
@@ -111,9 +114,8 @@ class Tagger(Model[list[Span]]):
         return scores
 
     def _spans(self, texts: Sequence[str], tokens: Tokens, text_starts: np.ndarray) -> list[list[Span]]:
-        located = Located.of(self.find(tokens), tokens, text_starts)
-        spans = located.spans(texts, self._label_objects)
-        return [spans[first:last] for first, last in pairwise(located.bounds(len(texts)).tolist())]
+        spans, owners = quoted(self.find(tokens), texts, tokens, text_starts, self.label_names)
+        return by_owner(spans, owners, len(texts))
 
     def _map_documents(
         self, per_sentence: Callable[[Sequence[Document]], list[Result]], documents: Iterable[Document]
@@ -126,20 +128,13 @@ class Tagger(Model[list[Span]]):
         batches = batched(checked, lambda document: sum(map(len, document)), _BATCH_WORDS)
         return chain.from_iterable(map_in_order(per_document, batches, self.threads))
 
-    def _chunks(self, found: Found) -> Iterator[Chunk]:
-        return map(Chunk, found.starts.tolist(), found.ends.tolist(), self._label_objects[found.labels].tolist())
-
-    def _scored_chunks(self, documents: Sequence[Document]) -> list[dict[Chunk, float]]:
-        found = self.find(Tokens.of(documents))
-        offsets = bounds_of(list(map(len, chain.from_iterable(documents))))
-        firsts = found.starts.searchsorted(offsets)
-        shift = offsets[:-1].repeat(np.diff(firsts))
-        chunks = self._chunks(found._replace(starts=found.starts - shift, ends=found.ends - shift))
-        scored = list(zip(chunks, found.probabilities.tolist(), strict=True))
-        return [dict(scored[first:last]) for first, last in pairwise(firsts.tolist())]
+    def _word_spans(self, documents: Sequence[Document]) -> list[list[Span]]:
+        sentence_bounds = bounds_of(list(map(len, chain.from_iterable(documents))))
+        found, owners = self.find(Tokens.of(documents)).within(sentence_bounds)
+        return by_owner(found.objects(self.label_names), owners, len(sentence_bounds) - 1)
 
     def _tag_sentences(self, documents: Sequence[Document]) -> list[list[str]]:
         tokens = Tokens.of(documents)
-        tags = tags_of(self._chunks(self.find(tokens)), len(tokens.words.starts), self.scheme)
+        tags = tags_of(self.find(tokens).objects(self.label_names), len(tokens.words.starts), self.scheme)
         bounds = bounds_of(list(map(len, chain.from_iterable(documents))))
         return [tags[start:end] for start, end in pairwise(bounds.tolist())]

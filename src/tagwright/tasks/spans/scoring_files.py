@@ -1,6 +1,6 @@
 """Scoring a file that holds both gold and predicted tags."""
 
-from tagwright.core.schemes import OUTSIDE, Scheme, chunks_of, tags_of
+from tagwright.core.schemes import OUTSIDE, Scheme, spans_of, tags_of
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.columns import parse_table
 from tagwright.io.files import Source, read_lines
@@ -20,10 +20,10 @@ def score_file(path: Source, reading: Reading, *, strict: bool = False) -> Score
     has_spans = any(tag != OUTSIDE for tags in gold for tag in tags)
     scheme = checked_scheme(gold if has_spans else predicted, reading.scheme, place_in(table))
     if scheme not in (Scheme.PLAIN, Scheme.IOB2) and all(
-        tags_of(chunks_of(tags), len(tags)) == tags for tags in predicted
+        tags_of(spans_of(tags), len(tags)) == tags for tags in predicted
     ):
         # `predict` writes IOB2, whatever the gold column beside it is in.
-        gold, scheme = [tags_of(chunks_of(tags, scheme), len(tags)) for tags in gold], Scheme.IOB2
+        gold, scheme = [tags_of(spans_of(tags, scheme), len(tags)) for tags in gold], Scheme.IOB2
     elif scheme not in (Scheme.PLAIN, Scheme.BARE):
         checked_scheme(predicted, scheme, place_in(table))
     scores = Scores(scheme, strict)

@@ -11,8 +11,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
-from tagwright.core.examples import Corpus, Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
+from tagwright.core.spans import Span
 from tagwright.core.task_name import TaskName
 from tagwright.io.offsets import tokenised
 from tagwright.text.characters import KINDS, UNSPACED
@@ -70,22 +71,22 @@ def segmented(corpus: Corpus, conventions: Conventions) -> Segmented:
     if not marks_spans:  # Their tags belong to the words as they are.
         return Segmented(conventions, corpus, 1)
 
-    documents, random = list(corpus.documents), np.random.default_rng(0)
+    documents, random = list(corpus.examples), np.random.default_rng(0)
     starts_word, is_open = characters.starts_word(), open_gaps(characters.tokens)
     for _ in range(CUTTINGS - 1):
         thresholds = random.random(len(odds)) ** 2 - 0.04  # Most are low, and a few cut whatever the odds.
         recut = _recut(sentences, characters, np.where(is_open, expit(odds) > thresholds, starts_word))
-        for document in corpus.documents:
+        for document in corpus.examples:
             documents.append(replace(document, sentences=[next(recut) for s in document.sentences if len(s.words)]))
-    return Segmented(conventions, replace(corpus, documents=documents), CUTTINGS)
+    return Segmented(conventions, replace(corpus, examples=documents), CUTTINGS)
 
 
 def cut_again(corpus: Corpus, conventions: Conventions, *, split: bool = False) -> Corpus:
     """Texts that came uncut, and were cut before the segmenter was at hand, in its words. See `tokenised`."""
     if not (conventions.segmenter and corpus.conventions):
         return corpus
-    uncut = [replace(document, sentences=()) for document in corpus.documents]
-    return tokenised(replace(corpus, documents=uncut), conventions, split=split)
+    uncut = [replace(document, sentences=()) for document in corpus.examples]
+    return tokenised(replace(corpus, examples=uncut), conventions, split=split)
 
 
 def _has_unspaced_words(sentences: Sequence[Sentence]) -> bool:
@@ -146,18 +147,18 @@ def _fit(features: np.ndarray, is_cut: np.ndarray) -> np.ndarray:
 
 
 def _recut(sentences: Sequence[Sentence], characters: _Characters, is_cut: np.ndarray) -> Iterator[Sentence]:
-    """The sentences with words that start where `is_cut` says, and at the edges of chunks and unknown words."""
+    """The sentences with words that start where `is_cut` says, and at the edges of spans and unknown words."""
     tokens, first_word = characters.tokens.words.strings(), 0
     for sentence in sentences:
         old = characters.words[first_word : first_word + len(sentence.words) + 1].tolist()
         first_word += len(sentence.words)
-        stretches = [*(chunk[:2] for chunk in sentence.chunks), *((word, word + 1) for word in sentence.unknown)]
+        stretches = [*(span[:2] for span in sentence.spans), *((word, word + 1) for word in sentence.unknown)]
         cuts = (old[0] + np.flatnonzero(is_cut[old[0] : old[-1]])).tolist()
         new = sorted({old[0], old[-1], *cuts, *(old[edge] for stretch in stretches for edge in stretch)})
         place = {token: word for word, token in enumerate(new)}
         yield Sentence(
             ["".join(tokens[start:end]) for start, end in pairwise(new)],
-            [Chunk(place[old[start]], place[old[end]], label) for start, end, label in sentence.chunks],
+            [Span(place[old[start]], place[old[end]], label) for start, end, label, *_ in sentence.spans],
             [piece for word in sentence.unknown for piece in range(place[old[word]], place[old[word + 1]])],
             sentence.unmarked,
         )

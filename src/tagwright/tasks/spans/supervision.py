@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from tagwright.chain.tagset import TagSet
-from tagwright.core.examples import Corpus, Sentence
-from tagwright.core.schemes import Chunk
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
+from tagwright.core.spans import Span
 from tagwright.text.tokens import MAX_SENTENCE
 
 
@@ -28,11 +29,11 @@ def supervision(sentences: Sequence[Sentence], tags: TagSet) -> tuple[np.ndarray
 
     paths, anything = [], any_tag_of(-1, *ids.values())
     for sentence in sentences:
-        path = tags.encode(_cut_at_limit(sentence.chunks), len(sentence.words))
+        path = tags.encode(_cut_at_limit(sentence.spans), len(sentence.words))
         if sentence.unmarked:
             path[path == tags.outside] = any_tag_of(-1, *(ids[label] for label in sentence.unmarked))
         if unknown := set(sentence.unknown):
-            for start, end, label in sentence.chunks:  # Next to an unknown word, a span may go on.
+            for start, end, label, *_ in sentence.spans:  # Next to an unknown word, a span may go on.
                 for edge, beyond in [(start, start - 1), (end - 1, end)]:
                     if beyond in unknown:
                         path[edge] = any_tag_of(ids[label])
@@ -41,23 +42,23 @@ def supervision(sentences: Sequence[Sentence], tags: TagSet) -> tuple[np.ndarray
     return np.concatenate(paths), np.array(allowed)
 
 
-def cut_between_chunks(corpus: Corpus) -> Corpus:
-    """With each long sentence in parts that the network can read whole, and no chunk in two of them."""
+def cut_between_spans(corpus: Corpus) -> Corpus:
+    """With each long sentence in parts that the network can read whole, and no span in two of them."""
     if all(len(sentence.words) <= MAX_SENTENCE for sentence in corpus.sentences()):
         return corpus
     documents = [
         replace(document, sentences=[part for sentence in document.sentences for part in _parts(sentence)])
-        for document in corpus.documents
+        for document in corpus.examples
     ]
-    return replace(corpus, documents=documents)
+    return replace(corpus, examples=documents)
 
 
 def _parts(sentence: Sentence) -> Iterator[Sentence]:
     length, unknown = len(sentence.words), sorted(sentence.unknown)
     may_cut = np.ones(length + 1, bool)  # Before each word.
-    for start, end, _ in sentence.chunks:
+    for start, end, _, *_ in sentence.spans:
         may_cut[start + 1 : end] = False
-    for word in unknown:  # A chunk may go on through it.
+    for word in unknown:  # A span may go on through it.
         may_cut[word : word + 2] = False
     may_cut[length] = True
     places, bounds = np.flatnonzero(may_cut), [0]
@@ -66,19 +67,19 @@ def _parts(sentence: Sentence) -> Iterator[Sentence]:
         following, beyond_limit = places.searchsorted([bounds[-1], bounds[-1] + MAX_SENTENCE], side="right")
         bounds.append(int(places[max(following, beyond_limit - 1)]))
 
-    chunk_starts = [chunk.start for chunk in sentence.chunks]
+    span_starts = [span.start for span in sentence.spans]
     for left, right in pairwise(bounds):
-        chunks = sentence.chunks[bisect_left(chunk_starts, left) : bisect_left(chunk_starts, right)]
+        spans = sentence.spans[bisect_left(span_starts, left) : bisect_left(span_starts, right)]
         yield Sentence(
             sentence.words[left:right],
-            [Chunk(start - left, end - left, label) for start, end, label in chunks],
+            [Span(start - left, end - left, label) for start, end, label, *_ in spans],
             [word - left for word in unknown[bisect_left(unknown, left) : bisect_left(unknown, right)]],
             sentence.unmarked,
         )
 
 
-def _cut_at_limit(chunks: Sequence[Chunk]) -> Iterator[Chunk]:
-    """A sentence that is still too long is cut at the limit, and a chunk that crosses a cut is one on each side."""
-    for start, end, label in chunks:
+def _cut_at_limit(spans: Sequence[Span]) -> Iterator[Span]:
+    """A sentence that is still too long is cut at the limit, and a span that crosses a cut is one on each side."""
+    for start, end, label, *_ in spans:
         cuts = range(start - start % MAX_SENTENCE + MAX_SENTENCE, end, MAX_SENTENCE)
-        yield from (Chunk(left, right, label) for left, right in pairwise([start, *cuts, end]))
+        yield from (Span(left, right, label) for left, right in pairwise([start, *cuts, end]))
