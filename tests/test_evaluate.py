@@ -11,7 +11,7 @@ from tagwright import Scores, TagwrightError
 from tagwright.core.schemes import Scheme
 from tagwright.io.data import as_corpus
 from tagwright.review.mistakes import mistakes_of
-from tagwright.tasks.report import report
+from tagwright.review.report import report
 
 TEXT = "Send two mugs to Lima by Friday"
 # The model finds QUANTITY, PRODUCT, CITY and DATE here. The gold data has two of them, one under another name.

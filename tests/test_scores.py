@@ -2,7 +2,7 @@ import pytest
 
 from tagwright import Reading, Scores, TagwrightError
 from tagwright.core.schemes import Scheme
-from tagwright.tasks.report import report
+from tagwright.review.report import report
 from tagwright.tasks.spans.scoring_files import score_file
 
 

@@ -9,15 +9,17 @@ from tagwright.errors import TagwrightError
 if TYPE_CHECKING:
     from tagwright.core.spans import Span
     from tagwright.io.reading import Reading
+    from tagwright.tasks.labels.evidence import Evidence
     from tagwright.tasks.labels.model import Classifier
+    from tagwright.tasks.labels.results import Explanation, Prediction
     from tagwright.tasks.loading import load
-    from tagwright.tasks.results import Evidence, Explanation, Frame, Prediction
     from tagwright.tasks.roles.model import RoleLabeller
+    from tagwright.tasks.roles.results import Frame
     from tagwright.tasks.scores import Scores
     from tagwright.tasks.spans.model import Tagger
     from tagwright.training.distilling import distill
     from tagwright.training.pretraining import pretrain
-    from tagwright.training.run import cross_validate, train
+    from tagwright.training.train import cross_validate, train
 
 # ONNX Runtime reports to Microsoft unless this is set before its first import, whoever makes that.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -45,20 +47,20 @@ __all__ = [
 # Imported on first use, so that `tagwright --help` is quick and only training needs PyTorch.
 _HOMES = {
     "Classifier": "tasks.labels.model",
-    "Evidence": "tasks.results",
-    "Explanation": "tasks.results",
-    "Frame": "tasks.results",
-    "Prediction": "tasks.results",
+    "Evidence": "tasks.labels.evidence",
+    "Explanation": "tasks.labels.results",
+    "Frame": "tasks.roles.results",
+    "Prediction": "tasks.labels.results",
     "Reading": "io.reading",
     "RoleLabeller": "tasks.roles.model",
     "Scores": "tasks.scores",
-    "Span": "tasks.results",
+    "Span": "core.spans",
     "Tagger": "tasks.spans.model",
-    "cross_validate": "training.run",
+    "cross_validate": "training.train",
     "distill": "training.distilling",
     "load": "tasks.loading",
     "pretrain": "training.pretraining",
-    "train": "training.run",
+    "train": "training.train",
 }
 
 

@@ -1,4 +1,4 @@
-"""Scores to labelled spans."""
+"""Emissions to labelled spans."""
 
 import numpy as np
 
@@ -22,35 +22,37 @@ class Decoder:
         self._softened = Lattice.of(transitions / temperature, tags)
         self._sharpness = np.float32(1 / temperature)
 
-    def __call__(self, scores: np.ndarray, sentences: np.ndarray, first_word: int = 0) -> SpanArrays:
-        path = best_paths(scores, sentences, self._lattice)
+    def __call__(self, emissions: np.ndarray, sentences: np.ndarray, first_word: int = 0) -> SpanArrays:
+        """The spans of each sentence's best path, from [words, tags]. They count from `first_word`."""
+        path = best_paths(emissions, sentences, self._lattice)
         starts, ends, labels = _spans(path, self._tags.label_of, self._tags.closes)
-        probabilities = self.probabilities(scores, sentences, path, starts, ends)
+        probabilities = self.probabilities(emissions, sentences, path, starts, ends)
         return SpanArrays(starts + first_word, ends + first_word, labels, probabilities)
 
     def probabilities(
-        self, scores: np.ndarray, sentences: np.ndarray, path: np.ndarray, starts: np.ndarray, ends: np.ndarray
+        self, emissions: np.ndarray, sentences: np.ndarray, path: np.ndarray, starts: np.ndarray, ends: np.ndarray
     ) -> np.ndarray:
         """For each run of words, in order, the probability that it has the tags that `path` gives it."""
-        return span_probabilities(_scaled(scores, self._sharpness), sentences, self._softened, path, starts, ends)
+        return span_probabilities(_scaled(emissions, self._sharpness), sentences, self._softened, path, starts, ends)
 
-    def n_best(self, scores: np.ndarray, n: int) -> list[tuple[SpanArrays, float]]:
+    def n_best(self, emissions: np.ndarray, n: int) -> list[tuple[SpanArrays, float]]:
         """The spans of each of one sentence's likeliest paths, and the path's probability."""
-        scaled = scores * self._sharpness
+        scaled = emissions * self._sharpness
         paths, totals = best_sequences(scaled, self._softened, n)
-        probabilities = np.exp(totals - expectations(scaled, np.array([0, len(scores)]), self._softened)[0]).clip(0, 1)
-        spans = (_spans(path, self._tags.label_of, self._tags.closes) for path in paths)
-        return [
-            (SpanArrays(*its, np.full(len(its[0]), p)), p) for its, p in zip(spans, probabilities.tolist(), strict=True)
-        ]
+        log_total = expectations(scaled, np.array([0, len(emissions)]), self._softened)[0]
+        best = []
+        for path, probability in zip(paths, np.exp(totals - log_total).clip(0, 1).tolist(), strict=True):
+            starts, ends, labels = _spans(path, self._tags.label_of, self._tags.closes)
+            best.append((SpanArrays(starts, ends, labels, np.full(len(starts), probability)), probability))
+        return best
 
 
 @kernel
-def _scaled(scores: np.ndarray, factor: np.float32) -> np.ndarray:
-    given, scaled = scores.reshape(-1), np.empty(scores.size, scores.dtype)
+def _scaled(emissions: np.ndarray, factor: np.float32) -> np.ndarray:
+    given, scaled = emissions.reshape(-1), np.empty(emissions.size, emissions.dtype)
     for cell in range(len(given)):
         scaled[cell] = _RULED_OUT if given[cell] == -np.inf else given[cell] * factor
-    return scaled.reshape(scores.shape)
+    return scaled.reshape(emissions.shape)
 
 
 @kernel
@@ -60,6 +62,6 @@ def _spans(path: np.ndarray, label_of: np.ndarray, closes: np.ndarray) -> tuple[
     for word, tag in enumerate(path):
         if closes[tag]:
             spans[0, count], spans[1, count], spans[2, count] = start, word + 1, label_of[tag]
-            count += label_of[tag] >= 0
+            count += label_of[tag] >= 0  # An O is written over by the next. A branch would be slower.
             start = word + 1
     return spans[0, :count], spans[1, :count], spans[2, :count]

@@ -9,7 +9,7 @@ import typer
 
 from tagwright import __version__
 from tagwright.cli import check, convert, deploy, inspect, predict, shell, train
-from tagwright.cli.options import StrictCommand, ungrouped
+from tagwright.cli.commands import StrictCommand, ungrouped
 from tagwright.errors import TagwrightError
 from tagwright.text.escaping import printable
 

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from tagwright.cli.options import Data, Json, ReadingOptions
-from tagwright.cli.terminal import bracketed
+from tagwright.cli.options import DataArgument, Json, ReadingOptions
 from tagwright.text.escaping import printable
 
 if TYPE_CHECKING:
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    data: Data,
+    data: DataArgument,
     dev: Annotated[str | None, Option(metavar="FILE", help="Look for examples that are in both.")] = None,
     model: Annotated[
         str | None, Option("--model", "-m", metavar="MODEL", help="Rank the labels that it finds least likely.")
@@ -33,38 +32,20 @@ def check(
     from tagwright.io.files import source_named
     from tagwright.io.lexicons import build_lexicon
     from tagwright.io.statistics import word_counts
-    from tagwright.review import checks, mistakes
-    from tagwright.tasks.loading import find_model, open_model
-    from tagwright.text.lexicon import Lexicon
+    from tagwright.review import checks
+    from tagwright.tasks.loading import load
 
-    saved = find_model(model)
-    opened = open_model(saved) if model else None
-    task, has_several = (opened.task, opened.has_several_labels) if opened else (None, False)
-    corpus, dev_corpus = as_corpora(list(map(source_named, data)), dev, reading, task, has_several_labels=has_several)
-    lexicon = (
-        build_lexicon(vectors, word_counts(corpus)) if vectors else Lexicon.from_arrays(saved.arrays.get("lexicon", {}))
-    )
-    findings = checks.check(corpus, dev_corpus, lexicon, opened.conventions if opened else None)
-    if opened:
-        findings.problems["gold labels that the model doubts, the least likely first"] = [
-            f"{m.place}: probability {chance:.2g}\n    gold:  {bracketed(m.gold)}\n    model: {bracketed(m.predicted)}"
-            for chance, m in mistakes.suspects(opened, corpus)
-        ]
+    opened = load(model)  # Without one, the built-in model lends only its vectors.
+    paths = list(map(source_named, data))
+    if model:
+        corpus, dev_corpus = as_corpora(paths, dev, reading, opened.task, has_several_labels=opened.has_several_labels)
+    else:
+        corpus, dev_corpus = as_corpora(paths, dev, reading)
+    lexicon = build_lexicon(vectors, word_counts(corpus)) if vectors else opened.saved.lexicon
+    findings = checks.check(corpus, dev_corpus, lexicon, opened.conventions if model else None)
+    if model:
+        findings.problems |= checks.doubted_labels(opened, corpus)
     if as_json:
         print(json.dumps(asdict(findings), indent=2))
-        return
-    coverage = findings.coverage
-    lines = [f"Read {findings.size} as {findings.read_as}", "", f"Labels: {len(findings.labels):,}"]
-    lines += [f"  {count:>9,}  {label}" for label, count in findings.labels.items()]
-    lines += [
-        "",
-        f"Vectors cover {coverage['words']:.1%} of the words, and {coverage['distinct_words']:.1%} of distinct ones.",
-    ]
-    lines += [f"  The commonest without: {' '.join(coverage['commonest_missing']):.300}"] * bool(
-        coverage["commonest_missing"]
-    )
-    for kind, places in findings.problems.items():
-        more = [f"and {len(places) - most:,} more; --most shows them"] * (len(places) > most)
-        lines += ["", f"{kind[0].upper()}{kind[1:]}: {len(places):,}"]
-        lines += [line for place in places[:most] + more for line in f"  {place}".split("\n")]
-    print("\n".join(map(printable, lines if findings.problems else [*lines, "", "Nothing odd was found."])))
+    else:
+        print("\n".join(map(printable, findings.lines(most))))

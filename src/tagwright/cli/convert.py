@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from tagwright.cli.options import Data, ReadingOptions
+from tagwright.cli.options import DataArgument, ReadingOptions
 from tagwright.cli.terminal import show_notes
 from tagwright.core.schemes import Scheme
 from tagwright.core.task_name import TaskName
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def convert(
-    data: Data,
+    data: DataArgument,
     to: Annotated[
         str, Option(metavar="FORMAT", help="conll, conllu, doccano, label-studio, prodigy, brat, spacy, jsonl, csv...")
     ],

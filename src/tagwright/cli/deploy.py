@@ -1,5 +1,6 @@
 """`tagwright serve` and `push`"""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
@@ -28,9 +29,11 @@ def serve(
 ) -> None:
     """Serve a model over HTTP, with a page to try it on."""
     from tagwright.server.running import run
-    from tagwright.server.settings import Settings
+    from tagwright.server.settings import ServerSettings
+    from tagwright.tasks.loading import load
 
-    run({"model": model, **loading}, host, port, workers, Settings(token, allow_host, max_body, max_text, max_queue))
+    settings = ServerSettings(token, allow_host, max_body, max_text, max_queue)
+    run(partial(load, model, **loading), host, port, workers, settings)
 
 
 def push(

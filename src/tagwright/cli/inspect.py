@@ -1,8 +1,8 @@
 """`tagwright evaluate`, `score` and `info`"""
 
 import json
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -17,14 +17,11 @@ from tagwright.cli.options import (
     Threads,
 )
 from tagwright.cli.terminal import show_notes
-from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.reading import Reading
 from tagwright.text.escaping import printable, printable_lines
 
 if TYPE_CHECKING:
-    from tagwright.core.corpus import Corpus
-    from tagwright.tasks.model import Model
     from tagwright.tasks.scores import Scores
 
 
@@ -46,18 +43,19 @@ def evaluate(
     """Score a model on labelled data."""
     from tagwright.io.files import source_named
     from tagwright.io.outputs import check_distinct, target_named, write_text
-    from tagwright.review.mistakes import mistakes_of
     from tagwright.review.page import evaluation_page
     from tagwright.tasks.loading import BUILT_IN, load
+    from tagwright.tasks.registry import review_of
 
     if as_json and html == "-":
         raise TagwrightError("--json and --html - both want standard output; give --html a file")
     paths = list(map(source_named, gold))
     check_distinct(target_named(html) if html else None, [*paths, loading["rules"], model, BUILT_IN])
     opened = load(model, threads=threads, **loading)
-    if threads > 1 and opened.task is TaskName.SRL:
-        raise TagwrightError("--threads has no effect on scoring semantic roles; leave it out")
-    if documents is not None and not _reads_documents(opened):
+    review = review_of(opened)
+    if threads > 1 and not review.scores_on_threads:
+        raise TagwrightError(f"--threads has no effect on scoring {opened.task.data}; leave it out")
+    if documents is not None and not review.reads_documents:
         option = "--documents" if documents else "--sentences"
         raise TagwrightError(f"{option} is for taggers that read whole documents, and this model is none; leave it out")
     corpus = opened.read_gold(paths, reading)
@@ -65,48 +63,45 @@ def evaluate(
     if rename:
         corpus = opened.read_gold(corpus, rename=_new_names(rename, corpus.labels, opened.labels))
     if documents is False:
-        corpus = _sentences_alone(corpus, opened)
+        corpus = review.sentences_alone(corpus)
     chosen = _chosen_labels(labels, [*corpus.labels, *opened.labels]) if labels else None
     scores = opened.evaluate(corpus, labels=chosen)
     if html:
-        page = evaluation_page(f"{model} on {', '.join(gold)}", scores, mistakes_of(opened, corpus, chosen))
+        page = evaluation_page(f"{model} on {', '.join(gold)}", scores, review.mistakes(corpus, chosen))
         write_text(page, target_named(html), paths)
     if html != "-":
         _show(scores, as_json)
 
 
-def _reads_documents(model: "Model[Any]") -> bool:
-    return model.task is TaskName.TAG and bool(model.saved.config["architecture"]["reads_documents"])
-
-
-def _sentences_alone(corpus: "Corpus", model: "Model[Any]") -> "Corpus":
-    from tagwright.io.offsets import tokenised
-
-    corpus = tokenised(corpus, model.conventions)
-    if all(len(document.sentences) < 2 for document in corpus.examples):
-        raise TagwrightError("--sentences has no effect, because each gold sentence stands alone already; leave it out")
-    alone = [replace(whole, sentences=[sentence]) for whole in corpus.examples for sentence in whole.sentences]
-    return replace(corpus, examples=alone)
-
-
 def _chosen_labels(values: list[str], known: list[str]) -> list[str]:
     """A label that has a comma in it needs an option to itself."""
-    return [label.strip() for value in values for label in ([value] if value in known else value.split(","))]
+    labels = []
+    for value in values:
+        labels += [value] if value in known else value.split(",")
+    return [label.strip() for label in labels]
 
 
 def _new_names(values: list[str], gold_labels: list[str], model_labels: list[str]) -> dict[str, str]:
-    """A pair with a comma or a second = in it needs an option to itself."""
     names: dict[str, str] = {}
     for value in values:
-        cuts = [[value[:at], value[at + 1 :]] for at, character in enumerate(value) if character == "="]
-        whole = [[gold, own] for gold, own in cuts if gold in gold_labels and own in model_labels]
-        for pair in whole[:1] or [part.split("=", 1) for part in value.split(",")]:
-            if len(pair) != 2:
-                raise TagwrightError(f"--rename takes GOLD=MODEL, such as PERSON=PER, not {value!r}")
-            gold, own = map(str.strip, pair)
+        for gold, own in _name_pairs(value, gold_labels, model_labels):
             if names.setdefault(gold, own) != own:
                 raise TagwrightError(f"--rename gives {gold!r} two names; keep one")
     return names
+
+
+def _name_pairs(value: str, gold_labels: list[str], model_labels: list[str]) -> Iterator[tuple[str, str]]:
+    """A pair with a comma or a second = in it needs an option to itself."""
+    for at, character in enumerate(value):
+        gold, own = value[:at], value[at + 1 :]
+        if character == "=" and gold in gold_labels and own in model_labels:
+            yield gold.strip(), own.strip()
+            return
+    for pair in value.split(","):
+        gold, equals, own = pair.partition("=")
+        if not equals:
+            raise TagwrightError(f"--rename takes GOLD=MODEL, such as PERSON=PER, not {value!r}")
+        yield gold.strip(), own.strip()
 
 
 def score(
@@ -121,9 +116,8 @@ def score(
     from tagwright.io.files import source_named
     from tagwright.tasks.spans.scoring_files import score_file
 
-    _show(
-        score_file(source_named(file), Reading(encoding, tag_column=tag_column, scheme=scheme), strict=strict), as_json
-    )
+    reading = Reading(encoding, tag_column=tag_column, scheme=scheme)
+    _show(score_file(source_named(file), reading, strict=strict), as_json)
 
 
 def info(model: ModelArgument, as_json: Json = False) -> None:
@@ -137,21 +131,26 @@ def info(model: ModelArgument, as_json: Json = False) -> None:
     facts["conventions"]["abbreviations"] = len(facts["conventions"]["abbreviations"])
     facts.pop("biases", None)
     for name, value in facts.items():
-        if isinstance(value, dict) and value:
-            print(f"{name}:", *(printable(f"  {key:22}{_in_words(item)}") for key, item in value.items()), sep="\n")
-        elif value != {}:
+        if not isinstance(value, dict):
             print(printable(f"{name + ':':24}{_in_words(value)}"))
+        elif value:
+            print(f"{name}:")
+            for key, item in value.items():
+                print(printable(f"  {key:22}{_in_words(item)}"))
 
 
-def _in_words(value: Any) -> str:
+def _in_words(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name}={_in_words(item)}" for name, item in value.items())
     if isinstance(value, list):
-        return ("; " if any(isinstance(item, dict) for item in value) else " ").join(map(_in_words, value))
-    return f"{value:.4g}" if isinstance(value, float) else f"{value:,}" if type(value) is int else str(value)
+        separator = "; " if any(isinstance(item, dict) for item in value) else " "
+        return separator.join(map(_in_words, value))
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return f"{value:,}" if type(value) is int else str(value)
 
 
 def _show(scores: "Scores", as_json: bool) -> None:
-    from tagwright.tasks.report import report
+    from tagwright.review.report import report
 
     print(json.dumps(scores.to_dict(), indent=2) if as_json else printable_lines(report(scores)))

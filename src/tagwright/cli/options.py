@@ -1,21 +1,17 @@
 """Options that several commands share, singly and in groups."""
 
-import inspect
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import wraps
-from typing import Annotated, Any, get_args
+from collections.abc import Sequence
+from typing import Annotated, TypedDict
 
 from typer import Argument, Option
-from typer.core import TyperCommand
 
+from tagwright.cli.commands import Group
 from tagwright.core.schemes import Scheme
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.reading import Offsets, Reading
 
-Data = Annotated[list[str], Argument(metavar="DATA...", help="Labelled data, in any known format.")]
+DataArgument = Annotated[list[str], Argument(metavar="DATA...", help="Labelled data, in any known format.")]
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not UTF-8.", metavar="NAME")]
 TokenColumn = Annotated[int | None, Option(help="The column with the words, from 1.", metavar="N")]
 TagColumn = Annotated[int | None, Option(help="The column with the gold tags, from 1.", metavar="N")]
@@ -30,42 +26,31 @@ ModelOption = Annotated[
 Explain = Annotated[bool, Option("--explain", help="Show the n-grams that drove a classifier's decision.")]
 
 
-class StrictCommand(TyperCommand):
-    """Refuses a second value for an option that takes one, where Typer would drop the first."""
+class Loading(TypedDict):
+    """Arguments of `load`."""
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
-        for option, times in Counter(given).items():
-            names = [*option.opts, *option.secondary_opts]
-            is_plain_flag = getattr(option, "is_flag", False) and not option.secondary_opts
-            if times > 1 and not option.multiple and not is_plain_flag:
-                raise TagwrightError(f"{' or '.join(names)} is given {times} times; give it once")
-        return super().parse_args(ctx, args)
+    min_score: float
+    rules: str | None
+    revision: str | None
 
 
-@dataclass(frozen=True)
-class Group:
-    """Marks a parameter that stands for all the options of `build`, and receives what that returns."""
+class Running(TypedDict):
+    """Arguments of `train`, `distill` and `pretrain`."""
 
-    build: Callable[..., object]
+    epochs: int | None
+    seed: int
+    threads: int | None
+    device: str
 
 
-def ungrouped(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer must see it, with each group's options in its signature."""
-    groups, parameters = {}, list[inspect.Parameter]()
-    for name, parameter in inspect.signature(command).parameters.items():
-        if isinstance(group := (get_args(parameter.annotation) or [None])[-1], Group):
-            groups[name] = group.build, inspect.signature(group.build).parameters
-        parameters += groups[name][1].values() if name in groups else [parameter]
+class ModelDesign(TypedDict):
+    """Arguments of `train` and `distill`."""
 
-    @wraps(command)
-    def call(**given: Any) -> None:
-        built = {name: build(**{key: given.pop(key) for key in keys}) for name, (build, keys) in groups.items()}
-        command(**given, **built)
-
-    call.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])  # type: ignore[attr-defined]
-    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return call
+    preset: str | None
+    vectors: list[str] | None
+    gazetteers: Sequence[str]
+    settings: dict[str, str]
+    config: str | None
 
 
 def _reading(
@@ -116,7 +101,7 @@ def _loading(
     revision: Annotated[
         str | None, Option(help="A branch, tag or commit of a model on the Hub.", metavar="NAME")
     ] = None,
-) -> dict[str, Any]:
+) -> Loading:
     return {"min_score": min_score, "rules": rules, "revision": revision}
 
 
@@ -125,7 +110,7 @@ def _running(
     seed: Annotated[int, Option(metavar="N")] = 0,
     threads: Annotated[int | None, Option(metavar="N", help="Default: the cores, up to 4.")] = None,
     device: Annotated[str, Option(metavar="cpu|cuda")] = "cpu",
-) -> dict[str, Any]:
+) -> Running:
     return {"epochs": epochs, "seed": seed, "threads": threads, "device": device}
 
 
@@ -147,16 +132,18 @@ def _design(
         Option("--set", metavar="NAME=VALUE", help="Any setting, such as state_width=128. Repeatable."),
     ] = None,
     config: Annotated[str | None, Option(metavar="FILE", help="Settings in TOML. Options override them.")] = None,
-) -> dict[str, Any]:
-    if odd := [change for change in changes or [] if "=" not in change]:
-        raise TagwrightError(f"--set takes NAME=VALUE, not {odd[0]!r}")
+) -> ModelDesign:
     named = {"characters": characters, "encoders": encoder, "direction": direction, "head": head}
     settings = {name: value for name, value in named.items() if value}
-    settings |= {name.strip(): value.strip() for name, _, value in (change.partition("=") for change in changes or [])}
+    for change in changes or []:
+        name, equals, value = change.partition("=")
+        if not equals:
+            raise TagwrightError(f"--set takes NAME=VALUE, not {change!r}")
+        settings[name.strip()] = value.strip()
     return {"preset": preset, "vectors": vectors, "gazetteers": gazetteer or (), "settings": settings, "config": config}
 
 
 ReadingOptions = Annotated[Reading, Group(_reading)]
-LoadingOptions = Annotated[dict[str, Any], Group(_loading)]
-RunningOptions = Annotated[dict[str, Any], Group(_running)]
-DesignOptions = Annotated[dict[str, Any], Group(_design)]
+LoadingOptions = Annotated[Loading, Group(_loading)]
+RunningOptions = Annotated[Running, Group(_running)]
+DesignOptions = Annotated[ModelDesign, Group(_design)]

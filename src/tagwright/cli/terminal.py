@@ -1,39 +1,15 @@
-"""Writing to a terminal. Users' text stays text: it can neither move the cursor nor set a colour."""
+"""What the commands say on standard error: notes, the log and progress."""
 
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from tagwright.text.escaping import printable, printable_lines
 
 if TYPE_CHECKING:
-    from tagwright.core.markup import Line, Piece
     from tagwright.core.notes import Notes
-
-_COLOURS = (36, 33, 35, 32, 34, 31)
-
-
-def coloured(lines: Iterable["Line"]) -> str:
-    """A span looks like [words LABEL score]. Evidence is green for a label and red against it, and bold if strong."""
-    from tagwright.core.markup import AGAINST, FOR
-
-    def styled(piece: "Piece") -> str:
-        text = printable_lines(piece.text)
-        if piece.colour is None:
-            return text
-        colour = {FOR: 32, AGAINST: 31}.get(piece.colour, _COLOURS[piece.colour % len(_COLOURS)])
-        text = f"\x1b[1m{text}\x1b[22m" if piece.strength > 0.5 else text
-        return (
-            f"\x1b[{colour}m[{text} {printable(piece.note)}]\x1b[0m" if piece.note else f"\x1b[{colour};4m{text}\x1b[0m"
-        )
-
-    return "".join("".join(map(styled, line)) + "\n" for line in lines)
-
-
-def bracketed(line: "Line") -> str:
-    return printable("".join(piece.text if piece.colour is None else f"[{piece.text} {piece.note}]" for piece in line))
 
 
 def show_notes(notes: "Notes") -> None:

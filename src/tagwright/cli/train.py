@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from tagwright.cli.options import DesignOptions, Encoding, ReadingOptions, RunningOptions
+from tagwright.cli.options import DesignOptions, Encoding, ModelDesign, ReadingOptions, RunningOptions
 from tagwright.cli.terminal import showing_progress
 from tagwright.errors import TagwrightError
 
@@ -35,21 +35,36 @@ def train(
     reading: ReadingOptions,
 ) -> None:
     """Train a model on labelled data."""
-    from tagwright.training import run, run_folders
+    from tagwright.training.run_folders import RunFolders
+    from tagwright.training.train import cross_validate
+    from tagwright.training.train import train as train_model
 
-    options: dict[str, Any] = design | running | {"start_from": start_from, "reading": reading}
     if folds is not None:
         if dev:
             raise TagwrightError("give either --folds or --dev, not both")
         if output:
-            run_folders.RunFolders.at(output)
+            RunFolders.at(output)  # A bad place is refused before the folds are trained.
         with showing_progress() as progress:
-            scores = run.cross_validate(data, folds, on_progress=partial(progress, "Training"), **options)
-        name, values = scores[0].headline[0].lower(), [fold.headline[1] for fold in scores]
-        print(json.dumps({name: fmean(values), "deviation": stdev(values), "folds": values}))
+            advance = partial(progress, "Training")
+            scores = cross_validate(
+                data, folds, reading=reading, start_from=start_from, on_progress=advance, **design, **running
+            )
+        measure, _ = scores[0].headline
+        values = [fold.headline[1] for fold in scores]
+        print(json.dumps({measure.lower(): fmean(values), "deviation": stdev(values), "folds": values}))
     if folds is None or output:
         with _place(output, design) as place, showing_progress() as progress:
-            run.train(data, dev, output=place, on_progress=partial(progress, "Training"), **options)
+            advance = partial(progress, "Training")
+            train_model(
+                data,
+                dev,
+                output=place,
+                reading=reading,
+                start_from=start_from,
+                on_progress=advance,
+                **design,
+                **running,
+            )
 
 
 def distill(
@@ -69,10 +84,21 @@ def distill(
     """Label raw text with a slow teacher, and train a fast student on it."""
     from tagwright.training import distilling, run_folders
 
-    kept_in = labels or (None if output else run_folders.RUNS / distilling.LABELS)
+    # A dated run's folder is new each time, so the labels that a second run goes on from are kept above it.
+    labels_file = labels or (None if output else run_folders.RUNS / distilling.LABELS)
     with _place(output, design) as place, showing_progress() as progress:
-        data: dict[str, Any] = {"gold": gold, "dev": dev, "labels": kept_in, "reading": reading}
-        result = distilling.distill(texts, teacher, place, on_progress=progress, **data, **design, **running)
+        result = distilling.distill(
+            texts,
+            teacher,
+            place,
+            gold=gold,
+            dev=dev,
+            labels=labels_file,
+            reading=reading,
+            on_progress=progress,
+            **design,
+            **running,
+        )
     print(json.dumps({"agreement": result.agreement, "speed_up": result.speed_up}))
 
 
@@ -92,15 +118,22 @@ def pretrain(
     from tagwright.training import pretraining
 
     with showing_progress() as progress:
-        sizes: dict[str, Any] = {"width": width, "words": words, "least_count": least_count}
         pretraining.pretrain(
-            texts, output, encoding=encoding, on_progress=partial(progress, "Training"), **sizes, **running
+            texts,
+            output,
+            width=width,
+            words=words,
+            least_count=least_count,
+            encoding=encoding,
+            on_progress=partial(progress, "Training"),
+            **running,
         )
 
 
-def _place(output: str | None, design: dict[str, Any]) -> AbstractContextManager[Any]:
+def _place(output: str | None, design: ModelDesign) -> AbstractContextManager[Any]:
     from tagwright.training import options, run_folders
 
     if output:
         return nullcontext(output)
-    return run_folders.dated_run(options.Options(design["preset"], config=design["config"]).preset_for(None).name)
+    preset = options.Options(design["preset"], config=design["config"]).preset_for(None)
+    return run_folders.dated_run(preset.name)

@@ -5,6 +5,9 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval, MaxLen
 
+LONGEST_NGRAM = 3
+MOST_MEMBERS = 8
+
 Width = Annotated[int, Interval(ge=1, le=4096)]
 WidthOrNone = Annotated[int, Interval(ge=0, le=4096)]
 Window = Annotated[int, Interval(ge=1, le=21)]
@@ -26,14 +29,14 @@ class Architecture:
     filter_widths: tuple[Window, ...] = ()  # If any, the window's units are shared out among filters this narrow.
     window_width: Width = 96
     # The context part
-    encoders: Annotated[tuple[str, ...], MaxLen(8)] = ("window",)  # Of `ENCODERS`. With several, an ensemble.
+    encoders: Annotated[tuple[str, ...], MaxLen(MOST_MEMBERS)] = ("window",)  # Of `ENCODERS`: one for each member.
     activation: Literal["relu", "hardtanh"] = "relu"
     direction: Literal["forward", "both"] = "both"
     recurrent_inputs: WidthOrNone = 0  # How much of the window's width a recurrent encoder reads; 0 for all.
     state_width: Width = 64  # In each direction, or after the sentence encoder's maximum.
     layers: Annotated[int, Interval(ge=1, le=8)] = 1
     # Tagging
-    note_width: WidthOrNone = 32  # 0 for no document layer
+    note_width: WidthOrNone = 32  # Of the document layer's summaries; 0 for no such layer
     reads_documents: bool = True  # If not, each sentence is a document of its own.
     head: Literal["crf", "softmax"] = "crf"
     combination: Literal["mean", "sum"] = "mean"  # Members learn apart, or together.
@@ -41,7 +44,7 @@ class Architecture:
     pooling: tuple[Pooling, ...] = ("max",)
     hidden_width: WidthOrNone = 0  # 0 for scores straight from the pooled states
     marks_shared_words: bool = False  # Whether the encoder is told which words the other text of a pair has too.
-    ngrams: Annotated[int, Interval(ge=0, le=3)] = 0  # The longest n-grams that NBSVM adds scores for.
+    ngrams: Annotated[int, Interval(ge=0, le=LONGEST_NGRAM)] = 0  # The longest n-grams that NBSVM adds scores for.
 
 
 @dataclass(frozen=True)

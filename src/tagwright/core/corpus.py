@@ -1,7 +1,7 @@
 """Examples of one task, and what is known about them as a whole."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -17,6 +17,8 @@ from tagwright.text.conventions import Conventions
 from tagwright.text.tokens import Tokens
 
 ExampleType = TypeVar("ExampleType", bound=Example, default=Any, covariant=True)
+
+LOST_SPANS = "spans that cut a word or cross sentences, whose words count as unknown"
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,11 @@ class Corpus(Generic[ExampleType]):
     def tokens(self) -> Tokens:
         return Tokens.of([[sentence.words for sentence in example.sentences] for example in self.examples])
 
-    def sizes(self) -> str:
-        sentences = [s for e in self.examples for s in e.sentences[: 1 if self.task is TaskName.SRL else None]]
-        if not sentences:
-            return f"{len(self.examples):,} {'pairs' if self.task is TaskName.PAIR else 'texts'}"
-        return f"{len(sentences):,} sentences, {sum(len(sentence.words) for sentence in sentences):,} words"
+    def lost_spans(self) -> Iterator[tuple[str, str]]:
+        """The place and text of each span of a raw text that its words cannot spell."""
+        for example in self.examples:
+            for sentence in example.sentences:
+                yield from ((example.place, span.text) for span in sentence.lost)
 
     def relabelled(self, rename: Rename) -> Self:
         return replace(self, examples=[example.relabelled(rename) for example in self.examples])

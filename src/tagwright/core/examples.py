@@ -37,6 +37,9 @@ class Sentence:
         undecided = (word for word in self.unknown if span.start <= word < span.end and word not in self.lost_words)
         return not all(map(self._is_in_a_span, undecided))
 
+    def words_in_spans(self) -> set[int]:
+        return {word for span in self.spans for word in range(span.start, span.end)}
+
     def place_of(self, example_place: str, word: int = 0) -> str:
         return f"{example_place}:{self.lines[word] + 1}" if self.lines else example_place
 

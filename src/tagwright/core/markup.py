@@ -1,20 +1,25 @@
-"""Results as highlighted text, for a terminal, a page or a notebook."""
+"""Highlighted text, for a terminal, a page or a notebook. Each task draws its results as lines of pieces.
+
+Users' text stays text: it can neither hold HTML, nor move a terminal's cursor, nor set a colour.
+"""
 
 import html
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from tagwright.core.spans import Span
-from tagwright.tasks.results import Evidence, Explanation, Frame, Prediction
+from tagwright.text.escaping import printable, printable_lines
 
 FOR, AGAINST = -1, -2  # The colours of evidence. Those of labels count from 0.
+
+_EVIDENCE_CODES = {FOR: 32, AGAINST: 31}
+_LABEL_CODES = (36, 33, 35, 32, 34, 31)
+_EVIDENCE_HUES = {FOR: 130, AGAINST: 0}
 
 
 class Piece(NamedTuple):
     text: str
     colour: int | None = None
-    note: str = ""
+    caption: str = ""  # Such as a label and a score.
     strength: float = 1
 
 
@@ -24,66 +29,43 @@ Line = list[Piece]
 class Shown(list[Any]):
     """One text's spans or frames. It is a list like any other, which a notebook shows in its text."""
 
-    __slots__ = ("_labels", "_text")
+    __slots__ = ("_draw", "_labels", "_text")
 
-    def __init__(self, items: Iterable[Any] = (), text: str = "", labels: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        items: Iterable[Any] = (),
+        text: str = "",
+        labels: Sequence[str] = (),
+        draw: Callable[[str, list[Any], Sequence[str]], list[Line]] | None = None,
+    ) -> None:
         super().__init__(items)
-        self._text, self._labels = text, labels
+        self._text, self._labels, self._draw = text, labels, draw
 
-    def _repr_html_(self) -> str:
-        return as_html(lines_of([self._text], self, self._labels))
-
-
-def lines_of(
-    texts: Sequence[str], result: Sequence[Span] | Sequence[Frame] | Prediction | Explanation, labels: Sequence[str]
-) -> list[Line]:
-    if isinstance(result, Explanation):
-        parts = [[item for item in result.evidence if item.part == part] for part in range(len(result.texts))]
-        strongest = max((abs(item.weight) for item in result.evidence), default=1)
-        listed = [Piece(e.text, FOR if e.weight > 0 else AGAINST, f"{e.weight:+.2f}", 0.5) for e in result.evidence]
-        weighed = [_weighed(text, its, strongest) for text, its in zip(result.texts, parts, strict=True)]
-        return [
-            _verdict(result.prediction, labels),
-            *weighed,
-            [part for piece in listed for part in (piece, Piece(" "))],
-        ]
-    if isinstance(result, Prediction):
-        return [[*_verdict(result, labels), Piece(" | ".join(texts))]]
-    if not (frames := [item for item in result if isinstance(item, Frame)]):
-        return [_marked(texts[0], result, labels, 0, len(texts[0]))]  # type: ignore[arg-type]
-    spans = [sorted([frame.predicate, *frame.arguments]) for frame in frames]
-    return [
-        [Piece(texts[0])],
-        *([Piece("  "), *_marked(texts[0], its, labels, its[0].start, its[-1].end)] for its in spans),
-    ]
+    def _repr_html_(self) -> str | None:
+        return as_html(self._draw(self._text, self, self._labels)) if self._draw else None
 
 
-def _marked(text: str, spans: Sequence[Span], labels: Sequence[str], start: int, end: int) -> Line:
-    pieces = []
-    for span in spans:
-        pieces += [
-            Piece(text[start : span.start]),
-            Piece(span.text, labels.index(span.label), f"{span.label} {span.score:.2f}"),
-        ]
-        start = span.end
-    return [*pieces, Piece(text[start:end])]
+def bracketed(line: Line) -> str:
+    """Without colours: a span looks like [words LABEL score]."""
+    pieces = (piece.text if piece.colour is None else f"[{piece.text} {piece.caption}]" for piece in line)
+    return printable("".join(pieces))
 
 
-def _verdict(prediction: Prediction, labels: Sequence[str]) -> Line:
-    order = list(labels or prediction.scores)
-    shown = prediction.labels or filter(None, [prediction.label])
-    marks = [Piece(label, order.index(label), f"{prediction.scores[label]:.2f}") for label in shown]
-    return [part for piece in marks or [Piece("(unsure)")] for part in (piece, Piece(" "))]
+def coloured(lines: Iterable[Line]) -> str:
+    """For a terminal. Evidence is green for a label and red against it, and bold if strong."""
+    return "".join("".join(map(_coloured_piece, line)) + "\n" for line in lines)
 
 
-def _weighed(text: str, evidence: Sequence[Evidence], strongest: float) -> Line:
-    """Where n-grams overlap, their weights add up."""
-    pieces = []
-    for start, end in pairwise(sorted({0, len(text), *(edge for item in evidence for edge in item[:2])})):
-        weight = sum(item.weight for item in evidence if item.start <= start < item.end)
-        colour = FOR if weight > 0 else AGAINST if weight else None
-        pieces.append(Piece(text[start:end], colour, strength=min(1, abs(weight) / strongest)))
-    return pieces
+def _coloured_piece(piece: Piece) -> str:
+    text = printable_lines(piece.text)
+    if piece.colour is None:
+        return text
+    code = _EVIDENCE_CODES.get(piece.colour, _LABEL_CODES[piece.colour % len(_LABEL_CODES)])
+    if piece.strength > 0.5:
+        text = f"\x1b[1m{text}\x1b[22m"
+    if piece.caption:
+        return f"\x1b[{code}m[{text} {printable(piece.caption)}]\x1b[0m"
+    return f"\x1b[{code};4m{text}\x1b[0m"
 
 
 def as_html(lines: Iterable[Line]) -> str:
@@ -93,14 +75,18 @@ def as_html(lines: Iterable[Line]) -> str:
 
 
 def _piece_html(piece: Piece) -> str:
+    text = html.escape(piece.text)
     if piece.colour is None:
-        return html.escape(piece.text)
-    hue = {FOR: 130, AGAINST: 0}.get(piece.colour, (200 + 137 * piece.colour) % 360)
-    style = f"background:hsl({hue} 80% {96 - (9 if piece.colour >= 0 else 24) * piece.strength:.0f}%);color:#000"
-    if not piece.note:
-        return f'<mark style="{style}">{html.escape(piece.text)}</mark>'
-    note = f'<small style="font-weight:600;margin-left:.5em;white-space:nowrap">{html.escape(piece.note)}</small>'
-    return f'<mark style="{style};border-radius:.3em;padding:.15em .3em">{html.escape(piece.text)}{note}</mark>'
+        return text
+    if piece.colour in _EVIDENCE_HUES:
+        hue, depth = _EVIDENCE_HUES[piece.colour], 24
+    else:
+        hue, depth = (200 + 137 * piece.colour) % 360, 9  # Steps of the golden angle keep any number of hues apart.
+    style = f"background:hsl({hue} 80% {96 - depth * piece.strength:.0f}%);color:#000"
+    if not piece.caption:
+        return f'<mark style="{style}">{text}</mark>'
+    caption = f'<small style="font-weight:600;margin-left:.5em;white-space:nowrap">{html.escape(piece.caption)}</small>'
+    return f'<mark style="{style};border-radius:.3em;padding:.15em .3em">{text}{caption}</mark>'
 
 
 def page_opening(title: str, style: str = "") -> str:

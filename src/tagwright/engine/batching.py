@@ -7,6 +7,8 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# Batches of text that fill about one look-up in the word cache.
+BATCH_CHARACTERS = 70_000
 _MOST_ITEMS = 4096
 
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagwright.core.description import Description, require
+from tagwright.core.saved_model import SavedModel
 from tagwright.engine.batching import Result
 from tagwright.engine.cache import MOST_WORDS, WordCache
 from tagwright.engine.graph import Graph
-from tagwright.io.model_folder import SavedModel
 from tagwright.text.featuriser import Featuriser
+from tagwright.text.flags import FLAGS
 from tagwright.text.layout import group_runs, items_of, layout, sections_of
-from tagwright.text.lexicon import Lexicon
-from tagwright.text.phrases import Gazetteer
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words
 
@@ -48,46 +48,55 @@ class Block(NamedTuple):
 
 
 class Engine:
-    def __init__(self, model: SavedModel, output_width: int) -> None:
-        self.featuriser = Featuriser(Lexicon.from_arrays(model.arrays["lexicon"]), model.arrays["vocabularies"])
-        architecture = model.config["architecture"]
-        word, window = Graph(model.graphs["word"]), architecture["window"]
-        self._word_part = partial(_word_part, self.featuriser, word, window)
+    def __init__(self, model: SavedModel[Description], output_width: int) -> None:
+        architecture = model.description.architecture
+        self.featuriser = Featuriser(model.lexicon, model.arrays["vocabularies"])
+        self._gazetteer = model.gazetteer
+        self._reads_documents = architecture.reads_documents
+        word = Graph(model.graphs["word"])
+        self._word_part = partial(_word_part, self.featuriser, word, architecture.window)
         # Each running call has a graph to itself: one graph's scratch memory would bounce between the cores' caches.
         self._new_context = partial(Graph, model.graphs["context"])
-        self._idle_contexts = [context := self._new_context()]
-        has_marks = "gazetteer" in model.arrays or bool(architecture.get("marks_shared_words"))
-        found = word.output_width, context.output_width, "marks" in context.inputs
-        if found != (window * context.input_width, output_width, has_marks):
-            raise ValueError("the graphs do not fit the model's description")
-        self._reads_documents = architecture["reads_documents"]
-        self._gazetteer = Gazetteer(**model.arrays["gazetteer"]) if "gazetteer" in model.arrays else None
+        context = self._new_context()
+        self._idle_contexts = [context]
+
+        has_flags = self._gazetteer is not None or architecture.marks_shared_words
+        require(word.output_width == architecture.window * context.input_width, "the word part fills the window")
+        require(context.output_width == output_width, "the context part has the right width")
+        require((FLAGS in context.inputs) == has_flags, "the context part reads the flags that words have")
         self._cache, self._process = WordCache(self._word_part), os.getpid()
 
     def map_blocks(self, tokens: Tokens, read: Callable[[Block], Result]) -> list[Result]:
-        """A block is valid only while it is being read. It has the parts of a long sentence as sentences."""
+        """A block is valid only while it is being read. It has the parts of a long sentence as sentences.
+
+        sentences  |--|---|-|--|----|--|---|--|-|---|
+        sections   |------|---------|------|----|---|   what the document layer sees at once
+        blocks     |----------------|-----------|---|   one run of the context part each
+        look-ups   |----------------------------|---|   one visit to the word cache each
+        """
         if self._process != os.getpid():  # A fork may have caught the parent's cache locked.
             self._cache, self._process = WordCache(self._word_part), os.getpid()
         try:
             context = self._idle_contexts.pop()
         except IndexError:
             context = self._new_context()
-        cache, results, tokens = self._cache, [], tokens.in_parts()
+        cache, tokens = self._cache, tokens.in_parts()
         first_sentences = sections_of(tokens, self._reads_documents)
         sections = tokens.sentences[first_sentences]
-        blocks = group_runs(sections, BLOCK_WORDS).tolist()
-        for at in range(0, len(blocks) - 1, _BLOCKS_PER_LOOK_UP):  # New words are cheaper in bulk.
-            bounds = blocks[at : at + _BLOCKS_PER_LOOK_UP + 1]
-            offset = int(sections[bounds[0]])
-            with cache.look_up(tokens.words.take(slice(offset, sections[bounds[-1]]))) as looked_up:
-                for first, last in pairwise(bounds):
-                    start = int(sections[first])
-                    slots = looked_up[start - offset : sections[last] - offset]
+        first_sections = group_runs(sections, BLOCK_WORDS).tolist()  # Of each block.
+        results = []
+        for at in range(0, len(first_sections) - 1, _BLOCKS_PER_LOOK_UP):  # New words are cheaper in bulk.
+            blocks = first_sections[at : at + _BLOCKS_PER_LOOK_UP + 1]
+            offset = int(sections[blocks[0]])
+            with cache.look_up(tokens.words.take(slice(offset, sections[blocks[-1]]))) as looked_up:
+                for first, last in pairwise(blocks):
+                    start, end = int(sections[first]), int(sections[last])
+                    slots = looked_up[start - offset : end - offset]
                     sentences = tokens.sentences[first_sentences[first] : first_sentences[last] + 1] - start
                     inputs = {"sums": cache.window_sums(slots, sentences)}
                     if self._gazetteer:
-                        words = tokens.words.take(slice(start, sections[last]))
-                        inputs["marks"] = self._gazetteer.flags(words, cache.folded_keys(slots), sentences)
+                        words = tokens.words.take(slice(start, end))
+                        inputs[FLAGS] = self._gazetteer.flags(words, cache.folded_keys(slots), sentences)
                     its_sections = sections[first : last + 1] - start
                     results.append(read(Block(start, sentences, its_sections, slots, cache, context, inputs)))
         self._idle_contexts.append(context)
@@ -97,5 +106,6 @@ class Engine:
 def _word_part(featuriser: Featuriser, graph: Graph, window: int, words: Words) -> np.ndarray:
     """No method, because a cache that pointed back at its engine would keep both in memory after their last use."""
     count = len(words.starts)
-    words = words.take(np.zeros(2, int)) if count == 1 else words  # A lone row would be added up in another order.
+    if count == 1:  # A lone row would be added up in another order.
+        words = words.take(np.zeros(2, int))
     return graph(featuriser(words, graph.inputs))[:count].reshape(count, window, -1)

@@ -1,6 +1,6 @@
 """Which settings a model reads. Giving one that it does not read is a mistake."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,15 +16,18 @@ _READ_WITHOUT_A_NETWORK = ("preset", "encoders", "ngrams", "svm_share", "balance
 class Design:
     preset: Preset  # With the user's settings.
     task: TaskName
+    unread_settings: Sequence[str]  # Those that its task has no use for.
     has_vectors: bool  # Whether pretrained ones are at hand.
     may_inherit: bool = False  # Whether they are the built-in model's.
     is_continued: bool = False  # Whether it goes on from a model, and so must keep that architecture.
 
 
 class _Need(NamedTuple):
+    """Settings that have an effect only if something holds."""
+
     settings: str  # With spaces between them.
     is_met: bool
-    description: str
+    description: str  # Of the case that it does not.
     remedy: str = ""  # Options that meet it.
 
 
@@ -40,15 +43,10 @@ def check_effects(names: Collection[str], design: Design) -> None:
 
 
 def _task_needs(design: Design) -> list[_Need]:
-    task, preset = design.task, design.preset
-    on_this_data = f"on {task.data}"
+    preset = design.preset
     starts_built_in = design.may_inherit and preset.architecture.vectors != "none"
     return [
-        _Need("head note_width combination lone_sentences", not task.labels_texts, on_this_data),
-        _Need("pooling hidden_width balance", task.labels_texts, on_this_data),
-        _Need("reads_documents", task is TaskName.TAG, on_this_data),
-        _Need("ngrams svm_share", task is TaskName.CLASSIFY, on_this_data),
-        _Need("marks_shared_words", task is TaskName.PAIR, on_this_data),
+        _Need(" ".join(design.unread_settings), False, f"on {design.task.data}"),
         _Need("svm_share", preset.architecture.ngrams > 0, "without n-grams", "--set ngrams=2"),
         _Need("inherits inherited_learning_rate", not design.is_continued, "with --from"),
         _Need("inherits inherited_learning_rate", starts_built_in, "without the built-in vectors"),
@@ -83,7 +81,7 @@ def _context_needs(design: Design) -> list[_Need]:
     is_recurrent, reads_sentence = not encoders.isdisjoint(CELLS), "sentence" in encoders
     has_branches = is_recurrent and 0 < parts.recurrent_inputs < parts.window_width
     has_activation = "window" in encoders or reads_sentence or has_branches
-    is_linear_tagger = encoders == {"linear"} and not design.task.labels_texts
+    is_linear_tagger = encoders == {"linear"} and "head" not in design.unread_settings
     has_layers = reads_sentence or (is_recurrent and parts.layers > 1)
     lstm, window = "--encoder lstm", "--encoder window"
     return [

@@ -23,13 +23,15 @@ class ExportedPart:
         for tensor in self._model.graph.initializer:
             if tensor.name in weights:
                 tensor.CopyFrom(onnx.numpy_helper.from_array(weights[tensor.name].cpu().numpy(), tensor.name))
-        return self._model.SerializeToString()  # type: ignore[no-any-return]
+        graph: bytes = self._model.SerializeToString()
+        return graph
 
 
 def _trace(part: nn.Module, example: dict[str, Tensor]) -> onnx.ModelProto:
     """Every size in the example must be 2 or more: the tracer takes a size of 1 to be fixed."""
     varying = torch.export.Dim.DYNAMIC
-    shapes = {name: {0: varying, 1: varying} if name.endswith("grid") else {0: varying} for name in example}
+    shapes = {name: {0: varying} for name in example}
+    shapes |= {name: {0: varying, 1: varying} for name in example if name.endswith("grid")}  # [steps, tracks]
     chatter = logging.getLogger("torch.onnx")
     level = chatter.level
     chatter.setLevel(logging.ERROR)
@@ -52,16 +54,10 @@ def _trace(part: nn.Module, example: dict[str, Tensor]) -> onnx.ModelProto:
     model: onnx.ModelProto = program.model_proto
     if missing := part.state_dict().keys() - {tensor.name for tensor in model.graph.initializer}:
         raise RuntimeError(f"the ONNX exporter lost the names of {sorted(missing)}")
-    # The exporter notes a stack trace on each node, with paths of this machine.
+    # The exporter notes a stack trace on each node, with local paths.
     graph = model.graph
     items: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
     for item in items:
         item.ClearField("metadata_props")
         item.ClearField("doc_string")
     return model
-
-
-def read_weights(graph: bytes) -> dict[str, Tensor]:
-    """An exported part's weights, by their names in PyTorch."""
-    initializers = onnx.load_from_string(graph).graph.initializer
-    return {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in initializers}

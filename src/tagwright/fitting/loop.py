@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
 from tagwright.fitting.dataset import Dataset
 from tagwright.fitting.optimiser import DivergedError, Optimiser
@@ -15,6 +17,7 @@ from tagwright.text.featuriser import Featuriser
 
 _MOST_EPOCHS = 150
 _MOST_CHECKS = 20
+_LEAST_BATCHES = 100  # In an epoch, as far as smaller batches can bring that about.
 
 
 class Step(NamedTuple):
@@ -33,7 +36,8 @@ class Schedule:
     @classmethod
     def fitting(cls, targets: int, preset: Preset, epochs: int | None) -> "Schedule":
         """A small corpus gets smaller batches and more epochs, because learning takes a number of steps."""
-        batch_size = min(preset.batch_size, max(1, preset.batch_size // 4, targets // 100))
+        smallest = max(1, preset.batch_size // 4)
+        batch_size = min(preset.batch_size, max(smallest, targets // _LEAST_BATCHES))
         enough = math.ceil(preset.least_steps / math.ceil(targets / batch_size))
         return cls(epochs or max(preset.epochs, min(enough, _MOST_EPOCHS)), batch_size)
 
@@ -47,12 +51,27 @@ def fit(
         network.train()
         plan = data.shuffled(schedule.batch_size, preset.lone_sentences, random)
         for done, batch in enumerate(data.batches(plan, network, featuriser, preset.dropout.tokens), 1):
-            scores = network(batch.words, batch.windows, batch.positions)
+            scores = network(batch.words, batch.windows, batch.context)
             if not math.isfinite(scores.detach().sum()):
                 raise DivergedError
             loss = network.loss(scores, batch.allowed, batch.sentences)
+            middle_of_step = (epoch - 1 + (done - 0.5) / len(plan)) / schedule.epochs
             # By the usual size, so that each target counts the same, however large its batch happens to be.
-            norm = optimiser.step(loss / schedule.batch_size, (epoch - 1 + (done - 0.5) / len(plan)) / schedule.epochs)
+            norm = optimiser.step(loss / schedule.batch_size, middle_of_step)
             wants_check = done == len(plan) and (schedule.epochs - epoch) % check_every == 0
             progress = (epoch - 1 + done / len(plan)) / schedule.epochs
             yield Step(epoch, progress, loss.item() / len(scores), norm, wants_check)
+
+
+@contextmanager
+def torch_settings(seed: int, threads: int | None) -> Iterator[None]:
+    """For this run alone: the caller's random state and thread count come back afterwards."""
+    threads_before = torch.get_num_threads()
+    # Batches are small, and more than four threads only wait for each other.
+    torch.set_num_threads(threads or min(4, threads_before))
+    try:
+        with torch.random.fork_rng():
+            torch.manual_seed(seed)
+            yield
+    finally:
+        torch.set_num_threads(threads_before)

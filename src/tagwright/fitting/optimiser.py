@@ -20,7 +20,8 @@ class DivergedError(TagwrightError):
 def clip_gradients(parameters: Sequence[Tensor], limit: float) -> float:
     """Scale the gradients down to a joint norm of `limit`, if theirs is more. Returns the norm that they had."""
     norm = torch.nn.utils.get_total_norm([p.grad for p in parameters if p.grad is not None])
-    if not math.isfinite(value := float(norm)):
+    value = float(norm)
+    if not math.isfinite(value):
         raise DivergedError
     if value > limit:
         torch.nn.utils.clip_grads_with_norm_(parameters, limit, norm)
@@ -30,29 +31,26 @@ def clip_gradients(parameters: Sequence[Tensor], limit: float) -> float:
 class Optimiser:
     def __init__(self, network: nn.Module, preset: Preset) -> None:
         learning = {name: p for name, p in network.named_parameters() if p.requires_grad}
-        decays = {name: "bias" not in name and "transitions" not in name for name in learning}
-        groups = [
-            {
-                "params": [p for name, p in learning.items() if decays[name] == does],
-                "weight_decay": preset.weight_decay * does,
-            }
-            for does in (True, False)
-        ]
+        decaying, exempt = [], []
+        for name, parameter in learning.items():
+            if "bias" in name or "transitions" in name:
+                exempt.append(parameter)
+            else:
+                decaying.append(parameter)
+        groups = [{"params": decaying, "weight_decay": preset.weight_decay}, {"params": exempt, "weight_decay": 0.0}]
         self._parameters, self._preset = list(learning.values()), preset
         self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         # A large table's few changed rows are added into one lasting gradient. A new one each step would be slower.
-        self._tables = [
-            m.weight for m in network.modules() if isinstance(m, nn.Embedding) and m.sparse and m.weight.requires_grad
-        ]
+        embeddings = (module for module in network.modules() if isinstance(module, nn.Embedding))
+        self._tables = [table.weight for table in embeddings if table.sparse and table.weight.requires_grad]
         self._table_gradients = list(map(torch.zeros_like, self._tables))
 
     def step(self, loss: Tensor, progress: float) -> float:
         """`progress` is the share of training that is done: the rate rises and then falls to zero. Returns the norm."""
         preset = self._preset
+        rising, falling = progress / preset.warm_up, (1 - progress) / (1 - preset.warm_up)
         for group in self._adam.param_groups:
-            group["lr"] = preset.learning_rate * max(
-                0, min(progress / preset.warm_up, (1 - progress) / (1 - preset.warm_up))
-            )
+            group["lr"] = preset.learning_rate * max(0, min(rising, falling))
         self._adam.zero_grad()
         for table, gradient in zip(self._tables, self._table_gradients, strict=True):
             table.grad = gradient.zero_()

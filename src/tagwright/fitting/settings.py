@@ -1,14 +1,14 @@
 """Users' changes to a preset, from options or a TOML file."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict
 from difflib import get_close_matches
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from tagwright.core.task_name import TaskName
+from tagwright.core.architecture import Architecture
 from tagwright.errors import TagwrightError
 from tagwright.fitting.presets import Preset
 from tagwright.io.files import Source, read_text
@@ -27,45 +27,52 @@ def read_settings(path: Source) -> dict[str, Any]:
 def configured(preset: Preset, settings: Settings) -> Preset:
     """Names are the fields of `Preset` and `Architecture`, and those of `Dropout` after "dropout."."""
     values = asdict(preset)
+    # For each setting, the dict within `values` that holds it.
     homes = {name: values for name in values if name not in ("name", "architecture", "dropout")}
     homes |= dict.fromkeys(values["architecture"], values["architecture"])
     homes |= {f"dropout.{name}": values["dropout"] for name in values["dropout"]}
+
     settings = dict(_flattened(settings))
-    if settings.get("characters") == "none" == preset.architecture.features != preset.architecture.characters:
-        values["architecture"]["features"] = "casing"  # Words are looked up in lower case, so nothing else shows it.
+    # Words are looked up in lower case, so without characters or features nothing would show their capitals.
+    has_only_characters = preset.architecture.characters != "none" and preset.architecture.features == "none"
+    if has_only_characters and settings.get("characters") == "none":
+        values["architecture"]["features"] = "casing"
     for given, value in settings.items():
         name = _own_name(given)
         if name not in homes:
-            nearest = get_close_matches(name, homes, 3, 0.4) or ["encoder", "characters", "head"]
+            nearest = get_close_matches(name, homes, n=3, cutoff=0.4) or ["encoder", "characters", "head"]
             raise TagwrightError(f"there is no setting {given!r}; did you mean {' or '.join(nearest)}?")
         home, field = homes[name], name.removeprefix("dropout.")
         if isinstance(home[field], list | tuple) and not isinstance(value, list | tuple):
             value = str(value).replace(",", " ").split()
         home[field] = value
+    return _validated(values)
+
+
+def _validated(values: dict[str, Any]) -> Preset:
     try:
-        changed = TypeAdapter(Preset).validate_python(values)
+        preset = TypeAdapter(Preset).validate_python(values)
     except ValidationError as error:
         fault = error.errors()[0]
         name = ".".join(part for part in fault["loc"] if isinstance(part, str)).removeprefix("architecture.")
         raise TagwrightError(f"the setting {name} cannot be {fault['input']!r}: {fault['msg'].lower()}") from None
-    for encoder in changed.architecture.encoders:
+    for encoder in preset.architecture.encoders:
         if encoder not in ENCODERS:
             raise TagwrightError(f"the setting encoders cannot be {encoder!r}: choose from {', '.join(ENCODERS)}")
-    return changed
+    return preset
 
 
-def check_fit(preset: Preset, task: TaskName) -> None:
-    """Refuse settings that are each in range, but make no sense together."""
-    parts = preset.architecture
+def check_fit(parts: Architecture, unread: Collection[str]) -> None:
+    """Refuse settings that are each in range, but make no sense together, or for a task that leaves these `unread`."""
     has_network = bool(parts.encoders)
     faults = {
         "the window must be an odd number of words": parts.window % 2 == 0,
         "no filter can be wider than the window": max(parts.filter_widths, default=0) > parts.window,
         "it takes an encoder, or n-grams for a classifier": not (has_network or parts.ngrams),
-        "n-grams are for classifying single texts": parts.ngrams and task is not TaskName.CLASSIFY,
-        "a classifier has one encoder": task.labels_texts and len(parts.encoders) > 1,
-        "a classifier's network needs a pooling": task.labels_texts and has_network and not parts.pooling,
-        "only pairs have shared words": parts.marks_shared_words and task is not TaskName.PAIR,
+        "n-grams are for classifying single texts": parts.ngrams and "ngrams" in unread,
+        "a classifier has one encoder": len(parts.encoders) > 1 and "combination" in unread,
+        "a classifier's network needs a pooling": has_network and not parts.pooling and "pooling" not in unread,
+        "only pairs have shared words": parts.marks_shared_words and "marks_shared_words" in unread,
     }
     for fault, holds in faults.items():
         if holds:

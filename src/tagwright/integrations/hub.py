@@ -4,21 +4,21 @@ import json
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from tagwright.core.task_name import TaskName
 from tagwright.io.hub import HUB_PREFIX, reaching_hub
 from tagwright.io.model_folder import FILES
 from tagwright.tasks.model import Model
+from tagwright.tasks.registry import task_of
 
 
-def push(model: Model[Any], repository: str, *, private: bool = True) -> str:
+def push(model: Model, repository: str, *, private: bool = True) -> str:
     """Upload the model's own files, and a card if there is none yet. Returns the commit's address."""
     repository = repository.removeprefix(HUB_PREFIX)
     with TemporaryDirectory() as temporary, reaching_hub(repository, "cannot be written to"):
         from huggingface_hub import HfApi
 
-        model.save(folder := Path(temporary) / "model")
+        folder = Path(temporary) / "model"
+        model.save(folder)
         api = HfApi()
         repository = api.create_repo(repository, private=private, exist_ok=True).repo_id
         if not api.file_exists(repository, "README.md"):  # Its owner may have written in it.
@@ -26,17 +26,18 @@ def push(model: Model[Any], repository: str, *, private: bool = True) -> str:
         return str(api.upload_folder(repo_id=repository, folder_path=folder, delete_patterns=FILES))
 
 
-def card(model: Model[Any], repository: str) -> str:
+def card(model: Model, repository: str) -> str:
     info = model.info
     facts = {key: info[key] for key in ("labels", "parameters", "training", "vectors", "architecture")}
-    described = (
-        "{\n" + ",\n".join(f"  {json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in facts.items()) + "\n}"
-    )
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", described)), default=0))  # Labels are users' text.
-    example = '"A first text.", "A second text."' if model.task is TaskName.PAIR else '"Some text."'
+    lines = [f"  {json.dumps(name)}: {json.dumps(fact, ensure_ascii=False)}" for name, fact in facts.items()]
+    described = "{\n" + ",\n".join(lines) + "\n}"
+    # Labels are users' text, so the fence must be longer than any run of backticks in them.
+    longest_run = max(map(len, re.findall("`+", described)), default=0)
+    fence = "`" * max(3, longest_run + 1)
+    example = '"Some text."' if model.texts_per_input == 1 else '"A first text.", "A second text."'
     return f"""---
 library_name: tagwright
-pipeline_tag: {"text" if model.task.labels_texts else "token"}-classification
+pipeline_tag: {task_of(model).hub_pipeline}
 tags: [tagwright, onnx]
 ---
 

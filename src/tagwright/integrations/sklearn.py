@@ -16,6 +16,8 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 class _Estimator(BaseEstimator):  # type: ignore[misc]
     """Its parameters are those of `tagwright.train`. The fitted model is `model_`."""
 
+    model_: Any  # Its type follows the data.
+
     def __init__(
         self,
         preset: str = "fast",
@@ -30,7 +32,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self.settings, self.seed, self.threads = settings, seed, threads
 
     def _train(self, examples: list[Any]) -> None:
-        from tagwright.training.run import train
+        from tagwright.training.train import train
 
         self.model_ = train(examples, **self.get_params(deep=False) | {"settings": self.settings or {}})
 
@@ -97,7 +99,8 @@ class SequenceTagger(_Estimator):
 
     def predict(self, X: Sequence[Sequence[str]]) -> list[list[str]]:
         check_is_fitted(self)
-        return self.model_.tag(X)  # type: ignore[no-any-return]
+        tags: list[list[str]] = self.model_.tag(X)
+        return tags
 
     def score(self, X: Sequence[Sequence[str]], y: Sequence[Sequence[str]]) -> float:
         check_is_fitted(self)

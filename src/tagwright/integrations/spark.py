@@ -5,15 +5,14 @@ import uuid
 from collections.abc import Callable
 from typing import Any
 
-from tagwright.core.task_name import TaskName
 from tagwright.errors import require_extra
 from tagwright.tasks.model import Model
 
 _MOST_RESIDENT = 4
-_resident: dict[str, Model[Any]] = {}  # In each of Spark's Python workers, which outlive their tasks.
+_resident: dict[str, Model] = {}  # In each of Spark's Python workers, which outlive their tasks.
 
 
-def udf(model: Model[Any]) -> Callable[..., Any]:
+def udf(model: Model) -> Callable[..., Any]:
     """`frame.withColumn("spans", udf(model)("text"))`. A model of pairs takes two columns.
 
     The model travels inside the function, so executors need the package but no shared disk.
@@ -33,12 +32,13 @@ def udf(model: Model[Any]) -> Callable[..., Any]:
     def of_two(texts: Any, partners: Any) -> Any:
         return _opened(name, packed).predict_arrow(texts, partners)
 
-    function = of_two if model.task is TaskName.PAIR else of_one
+    function = of_one if model.texts_per_input == 1 else of_two
     function.__name__, function.__annotations__ = "tagwright", {}
-    return arrow_udf(function, from_arrow_type(result_type(model)))  # type: ignore[no-any-return]
+    of_columns: Callable[..., Any] = arrow_udf(function, from_arrow_type(result_type(model.result_schema)))
+    return of_columns
 
 
-def _opened(name: str, packed: bytes) -> Model[Any]:
+def _opened(name: str, packed: bytes) -> Model:
     if name not in _resident:
         if len(_resident) == _MOST_RESIDENT:
             del _resident[next(iter(_resident))]

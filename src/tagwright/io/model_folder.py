@@ -3,47 +3,34 @@
 import hashlib
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import safetensors.numpy
 
-from tagwright.core.finite import is_finite_array, is_finite_config, is_finite_graph
+from tagwright.core.description import Arrays, require
+from tagwright.core.migration import FORMAT_VERSION, migrate
+from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
 from tagwright.io.files import LITTER, Source
 from tagwright.io.swapping import current_folder, replace_folder
 
-FORMAT_VERSION = 1
 MANIFEST = "model.json"
 # Where a run's folder keeps its model, apart from the reports that quote the user's sentences.
 RUN_MODEL = "model"
+# "verdict" is a classifier's head.
 _GRAPHS = ("word", "context", "verdict")
 _ARRAYS = ("lexicon", "vocabularies", "chain", "gazetteer", "rules", "ngrams")
 # A model has those that it needs.
 FILES = [f"{name}.onnx" for name in _GRAPHS] + [f"{name}.safetensors" for name in _ARRAYS]
-_TAGGER_FILES = ["word.onnx", "context.onnx", "lexicon.safetensors", "vocabularies.safetensors", "chain.safetensors"]
 
 
-@dataclass(frozen=True)
-class SavedModel:
-    """All of a model, as plain values."""
+class ModelFiles(NamedTuple):
+    """What a model's folder holds. The checksums are right, but nothing else is checked yet."""
 
-    config: dict[str, Any]
+    config: dict[str, Any]  # In today's format.
     graphs: dict[str, bytes]
-    arrays: dict[str, dict[str, np.ndarray]]
-
-    def is_finite(self) -> bool:
-        # A word piece may score minus infinity, which means never. Its table refuses NaN.
-        arrays = (
-            array for group in self.arrays.values() for name, array in group.items() if not name.endswith(".scores")
-        )
-        return (
-            is_finite_config(self.config)
-            and all(map(is_finite_array, arrays))
-            and all(map(is_finite_graph, self.graphs.values()))
-        )
+    arrays: dict[str, Arrays]
 
 
 def _digest(content: bytes) -> str:
@@ -62,22 +49,22 @@ def model_folder(folder: Source) -> Path:
     return inner if (inner / MANIFEST).is_file() and not (path / MANIFEST).exists() else path
 
 
-def read_model(folder: Source) -> SavedModel:
+def read_model_files(folder: Source) -> ModelFiles:
     """During a save this gets the old model or the new. Checksums reveal a mix, which is then read again."""
     try:
         while True:
             path = model_folder(folder)
-            version = _version(path)
+            stamp = _save_stamp(path)
             try:
                 return _read(path)
             except TagwrightError:
-                if model_folder(folder) == path and _version(path) == version:
+                if model_folder(folder) == path and _save_stamp(path) == stamp:
                     raise
     except OSError as error:
         raise TagwrightError(f"cannot be read: {error.strerror}", error.filename or folder) from error
 
 
-def _version(path: Path) -> tuple[int, int] | None:
+def _save_stamp(path: Path) -> tuple[int, int] | None:
     """Changes with every save."""
     try:
         status = (path / MANIFEST).stat()
@@ -86,7 +73,7 @@ def _version(path: Path) -> tuple[int, int] | None:
     return status.st_ino, status.st_mtime_ns
 
 
-def _read(path: Path) -> SavedModel:
+def _read(path: Path) -> ModelFiles:
     config, digests = _read_manifest(path)
     graphs, arrays = {}, {}
     for file in (path / name for name in FILES if name in digests):
@@ -100,7 +87,7 @@ def _read(path: Path) -> SavedModel:
             arrays[file.stem] = safetensors.numpy.load(content)
         except (safetensors.SafetensorError, KeyError, ValueError) as error:  # KeyError: a type that NumPy lacks.
             raise _damaged(file) from error
-    return SavedModel(config, graphs, arrays)
+    return ModelFiles(config, graphs, arrays)
 
 
 def _read_manifest(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
@@ -113,19 +100,22 @@ def _read_manifest(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
         manifest = json.loads(content)
         version = int(manifest["format_version"])
         if version == FORMAT_VERSION:
-            config, digests = manifest["config"], {**manifest["sha256"]}
-            names = config.get("files", _TAGGER_FILES)
-            is_whole = _config_digest(config) == digests.pop("config") and sorted(digests) == sorted(names)
+            config, digests = _checked_config(manifest)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise _damaged(path / MANIFEST) from error
     if version != FORMAT_VERSION:
         message = f"is in format {version}, and this release reads format {FORMAT_VERSION}; upgrade tagwright"
         raise TagwrightError(message, path)
-    if not is_whole:
-        raise _damaged(path / MANIFEST)
     if unknown := sorted(set(digests).difference(FILES)):
         raise TagwrightError(f"has a part that this release does not know, {unknown[0]}; upgrade tagwright", path)
-    config.pop("files", None)
+    return config, digests
+
+
+def _checked_config(manifest: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
+    digests = dict(manifest["sha256"])
+    require(_config_digest(manifest["config"]) == digests.pop("config"), "the config is as it was saved")
+    config = migrate(manifest["config"])
+    require(sorted(config.pop("files")) == sorted(digests), "each file has a checksum")
     return config, digests
 
 
@@ -172,7 +162,7 @@ def files_of(model: SavedModel) -> dict[str, bytes]:
     """The content of each file in the model's folder."""
     files = {f"{name}.onnx": graph for name, graph in model.graphs.items()}
     files |= {f"{name}.safetensors": safetensors.numpy.save(arrays) for name, arrays in model.arrays.items()}
-    config = model.config | {"files": list(files)}
+    config = model.description.to_config() | {"files": list(files)}
     digests = {"config": _config_digest(config)} | {name: _digest(data) for name, data in files.items()}
     manifest = {"format_version": FORMAT_VERSION, "config": config, "sha256": digests}
     return files | {MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}

@@ -1,24 +1,24 @@
 """Feeding `predict`'s input through a model, in the model's own batches and in order."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
-from tagwright.engine.batching import batched, map_in_order
-from tagwright.errors import TagwrightError, require_extra
+from tagwright.engine.batching import BATCH_CHARACTERS, batched, map_in_order
+from tagwright.errors import TagwrightError
 from tagwright.io.containers.delimited import GUARD, is_formula
-from tagwright.io.containers.records import parquet_file
 from tagwright.io.formats.delimited import delimited_rows
 from tagwright.io.formats.format import json_line
 from tagwright.io.unlabelled import Lines, Part, Record, Records, Sentences, Unread
-from tagwright.predicting.writers import JsonLines, Predictor, Writer
-from tagwright.tasks.model import BATCH_CHARACTERS
-from tagwright.tasks.results import free_name
+from tagwright.predicting.tables import free_name
+from tagwright.predicting.writers import JsonLines, Writer
+from tagwright.tasks.model import Model
+from tagwright.tasks.predictor import Predictor
 
 Item = TypeVar("Item")
 DELIMITERS = {"csv": ",", "tsv": "\t"}
-_PARQUET_ROWS = 8192
 Count = Callable[[int], None]  # Told how many more records are done.
 
 
@@ -42,9 +42,10 @@ def written(part: Part, form: str, writer: Writer, count: Count) -> Iterator[str
         yield from _from_lines(part, until(part.runs()), writer, count)
     elif isinstance(part, Sentences):
         until.fault = part.fault
-        yield from writer.tokenised(part) if part.documents else []
+        if part.documents:
+            yield from writer.tokenised(part)
     else:
-        yield from _from_records(part, _batches(until(part), writer.model, count), form, writer)
+        yield from _from_records(part, record_batches(until(part), writer.model, count), form, writer)
     if until.fault:
         raise until.fault
 
@@ -53,10 +54,11 @@ def _from_lines(part: Lines, runs: Iterator[list[Any] | Unread], writer: Writer,
     model = writer.model
 
     def batches(run: list[Any] | Unread, shares: int) -> Iterator[list[Any] | Unread]:
+        """At least `shares` of them, so that a short run still keeps so many threads busy."""
         if isinstance(run, Unread):
             yield run
             return
-        share = -(-len(run) // shares)
+        share = math.ceil(len(run) / shares)
         for first in range(0, len(run), share):
             yield from model.batches(run[first : first + share])
         count(len(run))
@@ -71,7 +73,7 @@ def _from_lines(part: Lines, runs: Iterator[list[Any] | Unread], writer: Writer,
         yield from map_in_order(answer, batches(run, model.threads), model.threads)
 
 
-def _batches(records: Iterable[Record], model: Any, count: Count) -> Iterator[list[Record]]:
+def record_batches(records: Iterable[Record], model: Model, count: Count) -> Iterator[list[Record]]:
     """By the models' rule, but with a row's other cells counted too."""
 
     def size(record: Record) -> int:
@@ -102,75 +104,33 @@ def _inputs(batch: list[Record], predictor: Predictor) -> list[Any]:
 
 
 def _with_results(batch: list[Record], part: Records, predictor: Predictor, is_guarded: bool) -> list[dict[str, Any]]:
+    """`is_guarded` says that the rows go into a spreadsheet, where a formula gets the `GUARD` before it."""
     inputs, rows = _inputs(batch, predictor), []
     adds_text = any(part.are_word_lists)  # The offsets count in the words as they were joined.
     for record, given, result in zip(batch, inputs, predictor.results(inputs), strict=True):
         answer = predictor.record(given, result)
         if is_guarded:
             texts = [given] if isinstance(given, str) else given
-            _shift(answer, [len(GUARD) if is_formula(text) else 0 for text in texts])
-        rows.append(row := dict(record.cells))
+            steps = [len(GUARD) if is_formula(text) else 0 for text in texts]
+            if any(steps):
+                _shift(answer, steps)
+        row = dict(record.cells)
         for name, value in answer.items():
             if adds_text or name not in ("text", "text_pair"):
                 row[free_name(name, record.cells)] = None if record.input is None else value
         if record.fault and not is_guarded:
             row[free_name("error", row)] = record.fault
+        rows.append(row)
     return rows
 
 
-def _shift(value: Any, steps: list[int]) -> None:
+def _shift(value: object, steps: list[int]) -> None:
     """Move the offsets anywhere in a result, each by the step of its text."""
-    if not any(steps) or not isinstance(value, list | dict):
-        return
-    if isinstance(value, dict) and "start" in value:
-        step = steps[value.get("part", 0)]
-        value.update(start=value["start"] + step, end=value["end"] + step)
-    for inner in value.values() if isinstance(value, dict) else value:
-        _shift(inner, steps)
-
-
-def write_parquet(part: Records, model: Any, file: BinaryIO, count: Count) -> None:
-    require_extra("arrow", "pyarrow")
-    import pyarrow as pa
-    import pyarrow.parquet
-
-    from tagwright.tasks.arrow import with_results
-
-    def tables() -> Iterator[pa.Table]:
-        with parquet_file(part.rows.source.path) as source:
-            yield from (pa.Table.from_batches([batch]) for batch in source.iter_batches(_PARQUET_ROWS))
-
-    def from_records(batch: list[Record], table: pa.Table | None = None) -> pa.Table:
-        if table is None:
-            rows = [{name: _encodable(cell) for name, cell in record.cells.items()} for record in batch]
-            table = pa.Table.from_pylist(rows)
-        inputs = [record.input if isinstance(record.input, list) else [record.input] * 2 for record in batch]
-        names = [free_name(f"input_{side}", table.column_names) for side in range(len(part.columns))]
-        for side, name in enumerate(names):
-            table = table.append_column(name, pa.array([texts[side] for texts in inputs], pa.large_string()))
-        return with_results(model, table, names).drop_columns(names)
-
-    if not part.columns:
-        raise TagwrightError("holds no rows", part.rows.source.path)
-    results: Iterator[pa.Table]
-    if not part.is_parquet:
-        results = map(from_records, _batches(part, model, lambda _: None))
-    elif any(part.are_word_lists):
-        records = iter(part)
-        results = (from_records(list(islice(records, len(table))), table) for table in tables())
-    else:
-        results = (with_results(model, table, part.columns) for table in tables())
-    try:
-        if (first := next(results, None)) is None:
-            raise TagwrightError("holds no rows", part.rows.source.path)
-        with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
-            for table in chain([first], results):
-                writer.write_table(table)
-                count(len(table))
-    except TypeError as error:
-        message = f"{' and '.join(part.columns)} must hold text; check --column"
-        raise TagwrightError(message, part.rows.source.path) from error
-
-
-def _encodable(cell: Any) -> Any:
-    return cell.encode(errors="backslashreplace").decode() if isinstance(cell, str) else cell
+    if isinstance(value, list):
+        for item in value:
+            _shift(item, steps)
+    elif isinstance(value, dict):
+        if "start" in value:
+            step = steps[value.get("part", 0)]
+            value.update(start=value["start"] + step, end=value["end"] + step)
+        _shift(list(value.values()), steps)

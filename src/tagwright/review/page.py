@@ -1,22 +1,22 @@
 """An evaluation as one self-contained page."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
 
 from tagwright.core.markup import as_html, page_opening
-from tagwright.review.mistakes import KINDS, Mistake
+from tagwright.review.report import TableRows, commonest_mistakes, conclusions, label_rows, matrix_rows
 from tagwright.tasks.reliability import Reliability
-from tagwright.tasks.report import commonest_mistakes, conclusions, label_rows
+from tagwright.tasks.review import Mistake, MistakeKind
 from tagwright.tasks.scores import Scores
 
 _MOST_SHOWN = 200  # Of each kind.
 _WIDEST_MATRIX = 30
-_MEANINGS = [
-    "gold, but not found",
-    "found, but not gold",
-    "overlapping, with other ends",
-    "in the right place, but mislabelled",
-]
+_MEANINGS = {
+    MistakeKind.MISSED: "gold, but not found",
+    MistakeKind.SPURIOUS: "found, but not gold",
+    MistakeKind.BOUNDARY: "overlapping, with other ends",
+    MistakeKind.TYPE: "in the right place, but mislabelled",
+}
 _STYLE = """
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 td, th { padding: .15em .7em; text-align: right; border-bottom: 1px solid #e4e4e4 }
@@ -32,51 +32,62 @@ svg text { font-size: 12px; fill: #444 }
 
 
 def evaluation_page(title: str, scores: Scores, mistakes: Iterable[Mistake]) -> Iterator[str]:
-    detail = scores.to_dict()
     yield page_opening(title, _STYLE) + f"<h1>{escape(title)}</h1>\n"
     *remarks, headline = map(escape, conclusions(scores))
-    yield f"<p><b>{headline}</b></p>\n" + "".join(f"<p>{remark}</p>\n" for remark in remarks)
-    yield "<h2>By label</h2>\n" + _table(label_rows("label", detail if "f1" in detail else detail["tokens"]))
+    yield f"<p><b>{headline}</b></p>\n"
+    yield from (f"<p>{remark}</p>\n" for remark in remarks)
+
+    yield "<h2>By label</h2>\n"
+    yield _table(label_rows(scores.tables()[0]._replace(title="label")))
+
     yield "<h2>Confusion</h2>\n"
-    labels, rows = detail["confusion"]["labels"], detail["confusion"]["rows"]
-    if len(labels) <= _WIDEST_MATRIX:
-        matrix = [[label, *row] for label, row in zip(labels, rows, strict=True)]
-        yield _table([["gold \\ predicted", *labels], *matrix], is_shaded=True)
+    if len(scores.confusion_labels()) <= _WIDEST_MATRIX:
+        yield _table(matrix_rows(scores), is_shaded=True)
     else:
         yield _table(commonest_mistakes(scores, _WIDEST_MATRIX))
+
     if scores.calibration_error is not None:
         yield f"<h2>Calibration</h2>\n<p>Expected calibration error {scores.calibration_error:.3f}. "
         yield "On the diagonal, scores mean what they say.</p>\n" + _plot(scores.reliability)
+
     yield "<h2>Errors, the most confident first</h2>\n"
     ranked = sorted(mistakes, key=lambda mistake: -mistake.score)
-    for kind, meaning in zip(KINDS, _MEANINGS, strict=True):
-        if its := [mistake for mistake in ranked if mistake.kind == kind]:
-            shown = f"; the first {_MOST_SHOWN} are shown" * (len(its) > _MOST_SHOWN)
-            yield f"<details open><summary>{kind.title()}: {len(its):,} <span>({meaning}{shown})</span></summary>\n"
-            for mistake in its[:_MOST_SHOWN]:
-                sides = (
-                    f"<span>gold</span>{as_html([mistake.gold])}<span>predicted</span>{as_html([mistake.predicted])}"
-                )
-                yield f'<div class="mistake"><div class="place">{escape(mistake.place)}</div>{sides}</div>\n'
-            yield "</details>\n"
+    for kind in MistakeKind:
+        if of_kind := [mistake for mistake in ranked if mistake.kind is kind]:
+            yield from _mistake_list(kind, of_kind)
 
 
-def _table(rows: Sequence[Sequence[object]], is_shaded: bool = False) -> str:
+def _mistake_list(kind: MistakeKind, mistakes: list[Mistake]) -> Iterator[str]:
+    remark = _MEANINGS[kind]
+    if len(mistakes) > _MOST_SHOWN:
+        remark += f"; the first {_MOST_SHOWN} are shown"
+    yield f"<details open><summary>{kind.title()}: {len(mistakes):,} <span>({remark})</span></summary>\n"
+    for mistake in mistakes[:_MOST_SHOWN]:
+        sides = f"<span>gold</span>{as_html([mistake.gold])}<span>predicted</span>{as_html([mistake.predicted])}"
+        yield f'<div class="mistake"><div class="place">{escape(mistake.place)}</div>{sides}</div>\n'
+    yield "</details>\n"
+
+
+def _table(rows: TableRows, is_shaded: bool = False) -> str:
+    """If it is shaded, a cell is the darker the more it has of its row's total."""
     lines = ["".join(f"<th>{escape(str(cell))}</th>" for cell in rows[0])]
     for name, *cells in rows[1:]:
         total = max(1, sum(cell for cell in cells if isinstance(cell, int)))
-        shades = [(cell / total) ** 0.5 * 0.6 if is_shaded and isinstance(cell, int) else 0 for cell in cells]
-        tags = (f'<td style="background:rgb(60 140 220 / {shade:.2f})">' for shade in shades)
-        lines.append(
-            f"<th>{escape(str(name))}</th>"
-            + "".join(f"{tag}{escape(str(c))}</td>" for tag, c in zip(tags, cells, strict=True))
-        )
+        line = f"<th>{escape(str(name))}</th>"
+        for cell in cells:
+            shade = 0.6 * (cell / total) ** 0.5 if is_shaded and isinstance(cell, int) else 0
+            line += f'<td style="background:rgb(60 140 220 / {shade:.2f})">{escape(str(cell))}</td>'
+        lines.append(line)
     return '<div class="wide"><table>' + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table></div>\n"
 
 
 def _plot(reliability: Reliability) -> str:
     """Drawn by hand, because evaluating must not need Matplotlib. The plot's square is 300 units wide."""
-    points = [(round(300 * sums / n), round(300 - 300 * right / n), n) for n, sums, right in reliability.bins if n]
+    points = [
+        (round(300 * each.score_sum / each.answers), round(300 - 300 * each.right / each.answers), each.answers)
+        for each in reliability.bins
+        if each.answers
+    ]
     line = " ".join(f"{x},{y}" for x, y, _ in points)
     parts = [
         '<path d="M0 0h300v300h-300zM0 300L300 0" fill="none" stroke="#bbb"/>',

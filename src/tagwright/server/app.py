@@ -16,17 +16,13 @@ from starlette.routing import Route
 
 from tagwright.server.endpoint import Endpoint, authorise, warm_up
 from tagwright.server.hosts import HostGuard
-from tagwright.server.schema import Entity, Label, Query
-from tagwright.server.settings import Settings
+from tagwright.server.settings import ServerSettings
 from tagwright.tasks.model import Model
+from tagwright.tasks.query import Query
+from tagwright.tasks.registry import serving_of
 
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _PAGE = Path(__file__).parent / "page"
-_ASSETS = {
-    "/": ("index.html", "text/html"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/page.css": ("page.css", "text/css"),
-}
 _PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'"}
 _REFUSALS = {
     "400": "The body is not JSON.",
@@ -39,9 +35,9 @@ _REFUSALS = {
 }
 
 
-def create_app(model: Model[Any], **options: Any) -> FastAPI:
-    """`options` are the fields of `Settings`."""
-    settings, registry = Settings(**options), prometheus.CollectorRegistry()
+def create_app(model: Model, settings: ServerSettings | None = None) -> FastAPI:
+    settings, serving = settings or ServerSettings(), serving_of(model)
+    registry = prometheus.CollectorRegistry()
     endpoint = Endpoint(model, settings, registry)
     prometheus.ProcessCollector(registry=registry)
 
@@ -67,15 +63,22 @@ def create_app(model: Model[Any], **options: Any) -> FastAPI:
         authorise(request, settings.token)
         source = registry
         if METRICS_FOLDER in os.environ:
-            MultiProcessCollector(source := prometheus.CollectorRegistry())  # type: ignore[no-untyped-call]
+            source = prometheus.CollectorRegistry()
+            MultiProcessCollector(source)
         return Response(prometheus.generate_latest(source), media_type=prometheus.CONTENT_TYPE_LATEST)
 
     def asset(content: bytes, kind: str, _: Request) -> Response:
         return Response(content, media_type=kind, headers=_PAGE_HEADERS)
 
-    for route, (name, kind) in _ASSETS.items():
-        app.router.add_route(route, partial(asset, (_PAGE / name).read_bytes(), kind), ["GET"], name)
-    _describe_predict(app.openapi(), Label if model.task.labels_texts else Entity)
+    task_script = f"const textsPerInput = {model.texts_per_input};\n".encode() + serving.page_script.read_bytes()
+    for route, content, kind in [
+        ("/", (_PAGE / "index.html").read_bytes(), "text/html"),
+        ("/page.css", (_PAGE / "page.css").read_bytes(), "text/css"),
+        ("/page.js", (_PAGE / "page.js").read_bytes(), "text/javascript"),
+        ("/task.js", task_script, "text/javascript"),
+    ]:
+        app.router.add_route(route, partial(asset, content, kind), ["GET"], name=route)
+    _describe_predict(app.openapi(), serving.answer_schema)
     return app
 
 

@@ -11,15 +11,14 @@ from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from tagwright.core.task_name import TaskName
-from tagwright.server.answers import Pieces, label_answer, span_answer
 from tagwright.server.queries import read_query
 from tagwright.server.queues import LongQueue, ShortQueue
-from tagwright.server.results import results_for
-from tagwright.server.schema import Query
-from tagwright.server.settings import Settings
+from tagwright.server.settings import ServerSettings
 from tagwright.server.transfer import SHORT_BODY, Bodies, Reply, while_connected
 from tagwright.tasks.model import Model
+from tagwright.tasks.query import Query
+from tagwright.tasks.registry import serving_of
+from tagwright.tasks.serving import Pieces
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10)
 _CLIENT_LEFT = 499  # As nginx counts it. It is never sent.
@@ -35,8 +34,8 @@ def authorise(request: Request, token: str | None) -> None:
 
 
 class Endpoint:
-    def __init__(self, model: Model[Any], settings: Settings, registry: prometheus.CollectorRegistry) -> None:
-        self._model, self._settings = model, settings
+    def __init__(self, model: Model, settings: ServerSettings, registry: prometheus.CollectorRegistry) -> None:
+        self._serving, self._settings = serving_of(model), settings
         self._bodies = Bodies(settings.max_body)
         self._short, self._long = ShortQueue(model), LongQueue(model, settings.max_queue)
         requests = prometheus.Counter("tagwright_requests", "Requests to /predict.", ["status"], registry=registry)
@@ -69,7 +68,7 @@ class Endpoint:
         agent = request.headers.get("user-agent", "")
         is_for_hub_client = any(name in agent for name in _HUB_CLIENTS)
         if len(body) <= SHORT_BODY:
-            query = read_query(body, self._model, self._settings.max_text)
+            query = read_query(body, self._serving, self._settings.max_text)
             if self._short.takes(query):
                 answer = await self._short.answer(query.model_inputs, partial(self._pieces, query, is_for_hub_client))
                 await reply.send(answer, is_last=True)
@@ -79,19 +78,16 @@ class Endpoint:
 
     def _long_pieces(self, body: bytearray, is_for_hub_client: bool) -> Pieces:
         """Runs on the long queue's thread. A request waits as bytes, which may be a quarter of its texts' size."""
-        query = read_query(body, self._model, self._settings.max_text)
+        query = read_query(body, self._serving, self._settings.max_text)
         body.clear()
-        yield from self._pieces(query, is_for_hub_client, results_for(self._long.model, query))
+        yield from self._pieces(query, is_for_hub_client, self._long.serving.results(query))
 
     def _pieces(self, query: Query, is_for_hub_client: bool, results: Iterable[Any]) -> Pieces:
-        if self._model.task.labels_texts:
-            yield from label_answer(query, results, is_for_hub_client)
-        else:
-            yield from span_answer(query, results)
+        yield from self._serving.answer(query, results, is_for_hub_client)
         self._inputs.inc(len(query.model_inputs))
 
 
-def warm_up(model: Model[Any]) -> None:
+def warm_up(model: Model) -> None:
     """Compile the kernels before anyone waits for them."""
     text = "Kernels compile before anyone waits, \u00e0 la carte."
-    model.predict_batch([(text, text) if model.task is TaskName.PAIR else text])
+    model.predict_batch([model.input_of([text] * model.texts_per_input)])

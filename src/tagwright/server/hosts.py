@@ -43,7 +43,8 @@ class HostGuard:
         self._app, self._allowed = app, set(allowed)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        for header, value in scope["headers"] if scope["type"] == "http" else ():
+        headers = scope["headers"] if scope["type"] == "http" else []
+        for header, value in headers:
             if header in (b"host", b"origin") and not self._allows(value.decode("latin-1")):
                 detail = f"this {header.decode().title()} is not allowed; start the server with --allow-host NAME"
                 await JSONResponse({"detail": detail}, 403)(scope, receive, send)

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 from fastapi import HTTPException
 
-from tagwright.server.answers import Pieces
-from tagwright.server.schema import Query, length_of
 from tagwright.tasks.model import Model
+from tagwright.tasks.query import Query, length_of
+from tagwright.tasks.registry import serving_of
+from tagwright.tasks.serving import Pieces, Serving
 
 _SHORT_CHARACTERS = 2000
 _CHARACTERS_FOR_A_TEXT = 20  # What an empty text costs.
@@ -39,22 +40,22 @@ class _Waiting(NamedTuple):
 class ShortQueue:
     """All that arrived together are predicted together, on the event loop: a thread would cost more than the work."""
 
-    def __init__(self, model: Model[Any]) -> None:
+    def __init__(self, model: Model) -> None:
         self._model = model
-        self._scores_for_a_text = len(model.labels) if model.task.labels_texts else 0
         self._waiting: list[_Waiting] = []
 
     def takes(self, query: Query) -> bool:
         inputs = query.model_inputs
         characters = sum(_CHARACTERS_FOR_A_TEXT + length_of(given) for given in inputs)
-        scores = len(inputs) * self._scores_for_a_text
+        scores = len(inputs) * self._model.scores_per_input
         return characters <= _SHORT_CHARACTERS and scores <= _SHORT_SCORES and not query.parameters.explain
 
     def answer(self, inputs: list[Any], answer_of: Callable[[list[Any]], Pieces]) -> Awaitable[bytes]:
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._run_waiting)
-        self._waiting.append(_Waiting(inputs, answer_of, answer := loop.create_future()))
+        answer = loop.create_future()
+        self._waiting.append(_Waiting(inputs, answer_of, answer))
         return answer
 
     def _run_waiting(self) -> None:
@@ -71,9 +72,9 @@ class ShortQueue:
 
 
 class LongQueue:
-    """A thread on which two requests take turns, a chunk of the answer at a time. The others wait in a queue."""
+    """A thread on which two requests take turns, a chunk of the answer at a time. The others wait."""
 
-    def __init__(self, model: Model[Any], max_queue: int) -> None:
+    def __init__(self, model: Model, max_queue: int) -> None:
         self._short_model = model
         self._thread = ThreadPoolExecutor(1)
         self._turns = asyncio.Semaphore(_LONG_AT_ONCE)
@@ -81,9 +82,9 @@ class LongQueue:
         self._free_places = max_queue
 
     @cached_property
-    def model(self) -> Model[Any]:
-        """It has a word cache of its own, so it neither makes short requests wait nor evicts their words."""
-        return copy.copy(self._short_model)
+    def serving(self) -> Serving:
+        """Its model has a word cache of its own, so it neither makes short requests wait nor evicts their words."""
+        return serving_of(copy.copy(self._short_model))
 
     async def answer(self, body_size: int, pieces: Pieces, send: Callable[[bytes, bool], Awaitable[None]]) -> None:
         """`send(chunk, is_last)` for each chunk. The next is not computed before that returns, nor once cancelled."""
@@ -91,7 +92,8 @@ class LongQueue:
             raise busy()
         self._free_places -= 1
         try:
-            async with self._large_turn if body_size > _LARGE_BODY else nullcontext(), self._turns:
+            large_turn = self._large_turn if body_size > _LARGE_BODY else nullcontext()
+            async with large_turn, self._turns:
                 is_last = False
                 while not is_last:
                     chunk, is_last = await asyncio.wrap_future(self._thread.submit(_next_chunk, pieces))

@@ -8,8 +8,9 @@ import platform
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from http.client import HTTPConnection, HTTPException
 from tempfile import TemporaryDirectory
@@ -24,8 +25,7 @@ from tagwright.errors import TagwrightError
 from tagwright.server.app import METRICS_FOLDER, create_app
 from tagwright.server.endpoint import warm_up
 from tagwright.server.hosts import checked_names, is_loopback
-from tagwright.server.settings import Settings
-from tagwright.tasks.loading import load
+from tagwright.server.settings import ServerSettings
 from tagwright.tasks.model import Model
 
 _OPTIONS: dict[str, Any] = {
@@ -38,11 +38,12 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From malloc.h.
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def run(loading: dict[str, Any], host: str, port: int, workers: int, settings: Settings) -> None:
+def run(load_model: Callable[[], Model], host: str, port: int, workers: int, settings: ServerSettings) -> None:
+    """Each worker calls `load_model`, which must therefore survive pickling."""
     if settings.token is not None and not settings.token.strip():
         raise TagwrightError("the token is empty, which would let anyone in; give one, or leave it unset")
     allowed = checked_names(settings.allowed_hosts or ())
-    model = load(**loading)
+    model = load_model()
     listener = _listening(host, port)
     is_guarded = bool(allowed) or is_loopback(listener.getsockname()[0])
     settings = replace(settings, allowed_hosts=[host.lower(), *allowed] if is_guarded else None)
@@ -54,7 +55,7 @@ def run(loading: dict[str, Any], host: str, port: int, workers: int, settings: S
     del model
     with TemporaryDirectory() as folder:
         os.environ[METRICS_FOLDER] = folder
-        config = uvicorn.Config(partial(_worker_app, loading, settings), factory=True, workers=workers, **_OPTIONS)
+        config = uvicorn.Config(partial(_worker_app, load_model, settings), factory=True, workers=workers, **_OPTIONS)
         supervisor = Multiprocess(config, [listener])
         supervisor.run()
     if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
@@ -70,14 +71,14 @@ def _listening(host: str, port: int) -> socket.socket:
         raise TagwrightError(message) from None
 
 
-def _compile_apart(model: Model[Any]) -> None:
+def _compile_apart(model: Model) -> None:
     """Fill Numba's cache from another process, once for all workers. A process that has compiled keeps 150 MB more."""
     process = multiprocessing.get_context("spawn").Process(target=_compile, args=(model,), daemon=True)
     process.start()
     process.join()
 
 
-def _compile(model: Model[Any]) -> None:
+def _compile(model: Model) -> None:
     with suppress(KeyboardInterrupt):  # The parent hears of it too.
         warm_up(model)
 
@@ -87,16 +88,17 @@ def _announce(host: str, address: str, port: int) -> None:
     with suppress(OSError, HTTPException), closing(HTTPConnection(_LOOPBACK_OF.get(address, address), port)) as own:
         own.request("GET", "/health")
         own.getresponse().read()
-        print(f"Serving at http://{f'[{host}]' if ':' in host else host}:{port}/", file=sys.stderr, flush=True)
+        name = f"[{host}]" if ":" in host else host
+        print(f"Serving at http://{name}:{port}/", file=sys.stderr, flush=True)
 
 
-def _worker_app(loading: dict[str, Any], settings: Settings) -> FastAPI:
-    return _tuned_app(load(**loading), settings)
+def _worker_app(load_model: Callable[[], Model], settings: ServerSettings) -> FastAPI:
+    return _tuned_app(load_model(), settings)
 
 
-def _tuned_app(model: Model[Any], settings: Settings) -> FastAPI:
+def _tuned_app(model: Model, settings: ServerSettings) -> FastAPI:
     """For the slowest answers: a long document's thread yields sooner, and collections skip all that is loaded."""
-    app = create_app(model, **asdict(settings))
+    app = create_app(model, settings)
     sys.setswitchinterval(0.0005)
     gc.freeze()
     _return_large_blocks()

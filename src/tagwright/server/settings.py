@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Settings:
+class ServerSettings:
     token: str | None = None
     allowed_hosts: list[str] | None = None  # Besides loopback. With None, `Host` and `Origin` are not checked.
     max_body: int = 16_000_000  # In bytes.

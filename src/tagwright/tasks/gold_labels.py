@@ -3,10 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.examples import PREDICATE_ROLES
-from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.io.tags import folded
 
 _MOST_LISTED = 20
 
@@ -14,18 +11,14 @@ _MOST_LISTED = 20
 def listed(labels: Collection[str]) -> str:
     """For a message."""
     shown = ", ".join(sorted(labels)[:_MOST_LISTED])
-    return shown if len(labels) <= _MOST_LISTED else f"{shown} and {len(labels) - _MOST_LISTED:,} more"
+    if len(labels) > _MOST_LISTED:
+        return f"{shown} and {len(labels) - _MOST_LISTED:,} more"
+    return shown
 
 
-def check_chosen(labels: Collection[str], corpus: Corpus, model_labels: Collection[str]) -> None:
+def check_chosen(labels: Collection[str], known: Collection[str]) -> None:
     if isinstance(labels, str):
         raise TypeError("labels takes a list, not a string")
-    known = {*model_labels, *corpus.labels}
-    if corpus.task.labels_texts:  # A text's label is scored under the model's spelling.
-        spellings = set(map(folded, model_labels))
-        known = {label for label in corpus.labels if folded(label) not in spellings}.union(model_labels)
-    if corpus.task is TaskName.SRL:
-        known -= set(PREDICATE_ROLES)
     if not labels:
         raise TagwrightError(f"--labels names none; choose from {listed(known)}")
     for label in labels:

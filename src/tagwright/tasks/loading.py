@@ -2,29 +2,22 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import cast
 
-from tagwright.core.task_name import TaskName
+from tagwright.core.description import Description
+from tagwright.core.finite import is_finite_config
+from tagwright.core.saved_model import SavedModel
 from tagwright.engine.graph import GraphError
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.hub import HUB_PREFIX, download_model
-from tagwright.io.model_folder import FILES, MANIFEST, SavedModel, read_model
-from tagwright.tasks.consistency import is_consistent
-from tagwright.tasks.labels.model import Classifier
-from tagwright.tasks.model import Model
-from tagwright.tasks.roles.model import RoleLabeller
-from tagwright.tasks.spans.model import Tagger
+from tagwright.io.model_folder import FILES, MANIFEST, ModelFiles, read_model_files
+from tagwright.tasks.registry import TASKS, AnyModel, task_of
 
 BUILT_IN = Path(__file__).parent.parent / "english"
 BUILT_IN_NAME = "built-in"
 _UNFIT = "has parts that do not fit each other; copy the model again, or train it anew"
-_KINDS: dict[str, type[Model[Any]]] = {
-    TaskName.TAG: Tagger,
-    TaskName.SRL: RoleLabeller,
-    TaskName.CLASSIFY: Classifier,
-    TaskName.PAIR: Classifier,
-}
+_NOT_FINITE = "has NaN or infinite weights, so its answers would mean nothing; train it anew"
 
 
 def load(
@@ -34,13 +27,26 @@ def load(
     min_score: float = 0,
     rules: Source | Mapping[str, str] | None = None,
     revision: str | None = None,
-) -> Any:
-    """Open a model's folder, `hf://org/name` or the built-in English model: a Tagger, RoleLabeller or Classifier.
+) -> AnyModel:
+    """Open a trained model. PyTorch is not needed.
 
-    `threads` work on `predict_many` and `tag`. What scores less than `min_score` is left out of every result.
+    Args:
+        model: A model's folder or `hf://org/name`. By default, the built-in English model.
+        threads: How many threads work on `predict_many`, `tag` and `predict_arrow`.
+        min_score: Spans and frames that score less are left out, and such a label becomes None.
+        rules: For a tagger, phrases that must have a label (`"LOC"`), must not (`"!LOC"`) or have none (`"O"`).
+            A dict, or a file with a phrase, a tab and its label on each line.
+        revision: A branch, tag or commit of a model on the Hub.
+
+    Returns:
+        A `Tagger`, a `RoleLabeller` or a `Classifier`, by what the model was trained on.
+
+    Raises:
+        TagwrightError: If the model is missing, damaged, or from a later release.
     """
-    saved = read_model(_folder_of(model, revision))
+    files = read_model_files(_folder_of(model, revision))
     try:
+        saved = _described(files, model)
         _check(saved, model)
         opened = open_model(saved, threads, min_score)
     except GraphError as error:
@@ -51,19 +57,18 @@ def load(
         raise TagwrightError(_UNFIT, model) from error
     if rules is None:
         return opened
-    if not isinstance(opened, Tagger):
-        raise TagwrightError(f"rules are for taggers, and this model was trained on {opened.task.data}")
-    return opened.with_rules(rules)
+    if with_rules := task_of(opened).with_rules:
+        return cast(AnyModel, with_rules(opened, rules))
+    raise TagwrightError(f"rules are for taggers, and this model was trained on {opened.task.data}")
 
 
-def find_model(model: Source | None) -> SavedModel:
-    """The parts of a model that is known to open."""
-    opened: Model[Any] = load(model)
-    return opened.saved
+def open_model(saved: SavedModel[Description], threads: int = 1, min_score: float = 0) -> AnyModel:
+    return cast(AnyModel, TASKS[saved.description.task].model(saved, threads, min_score))
 
 
-def open_model(saved: SavedModel, threads: int = 1, min_score: float = 0) -> Model[Any]:
-    return _KINDS[saved.config["task"]](saved, threads, min_score)
+def read_model(folder: Source) -> SavedModel:
+    """The parts of a model that is trusted, such as the built-in one. It is neither checked nor opened."""
+    return _described(read_model_files(folder), folder)
 
 
 def _folder_of(model: Source | None, revision: str | None) -> Source:
@@ -76,10 +81,17 @@ def _folder_of(model: Source | None, revision: str | None) -> Source:
     return model
 
 
-def _check(saved: SavedModel, name: Source | None) -> None:
-    if (task := saved.config["task"]) not in _KINDS:
+def _described(files: ModelFiles, name: Source | None) -> SavedModel[Description]:
+    task = files.config["task"]
+    if task not in TASKS:
         raise TagwrightError(f"is for a task that this release lacks, {task}; upgrade tagwright", name)
+    if not is_finite_config(files.config):
+        raise TagwrightError(_NOT_FINITE, name)
+    return SavedModel(TASKS[task].description.from_config(files.config), files.graphs, files.arrays)
+
+
+def _check(saved: SavedModel[Description], name: Source | None) -> None:
+    """Checksums can be made anew, so they do not show that the parts belong together."""
     if not saved.is_finite():
-        raise TagwrightError("has NaN or infinite weights, so its answers would mean nothing; train it anew", name)
-    if not is_consistent(saved):
-        raise TagwrightError(_UNFIT, name)
+        raise TagwrightError(_NOT_FINITE, name)
+    saved.description.check_parts(saved.graphs, saved.arrays)

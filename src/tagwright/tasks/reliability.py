@@ -1,36 +1,50 @@
 """Whether scores mean what they say."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 BINS = 10
 
 
 @dataclass
-class Reliability:
-    # By label and bin: the number of answers, the sum of their scores, and how many were right.
-    cells: dict[tuple[str, int], list[float]] = field(default_factory=dict)
+class Bin:
+    """The answers whose scores lie in one tenth of the range."""
 
-    def add(self, verdicts: Iterable[tuple[str, float, bool]]) -> None:
-        for label, score, is_right in verdicts:
-            cell = self.cells.setdefault((label, min(int(score * BINS), BINS - 1)), [0, 0, 0])
-            cell[0] += 1
-            cell[1] += score
-            cell[2] += is_right
+    answers: int = 0
+    score_sum: float = 0
+    right: int = 0
+
+
+@dataclass
+class Reliability:
+    cells: dict[tuple[str, int], Bin] = field(default_factory=dict)  # By label and the number of the bin.
+
+    def add(self, outcomes: Iterable[tuple[str, float, bool]]) -> None:
+        """From each answer's label and score, and whether it is right."""
+        for label, score, is_right in outcomes:
+            number = min(int(score * BINS), BINS - 1)
+            cell = self.cells.setdefault((label, number), Bin())
+            cell.answers += 1
+            cell.score_sum += score
+            cell.right += is_right
 
     def only(self, labels: Container[str]) -> "Reliability":
-        return Reliability({key: list(cell) for key, cell in self.cells.items() if key[0] in labels})
+        kept = {(label, number): replace(cell) for (label, number), cell in self.cells.items() if label in labels}
+        return Reliability(kept)
 
     @property
-    def bins(self) -> list[list[float]]:
-        """The cells of all labels together, from the lowest scores to the highest."""
-        bins: list[list[float]] = [[0, 0, 0] for _ in range(BINS)]
+    def bins(self) -> list[Bin]:
+        """Of all labels together, from the lowest scores to the highest."""
+        bins = [Bin() for _ in range(BINS)]
         for (_, number), cell in self.cells.items():
-            bins[number] = [total + more for total, more in zip(bins[number], cell, strict=True)]
+            bins[number].answers += cell.answers
+            bins[number].score_sum += cell.score_sum
+            bins[number].right += cell.right
         return bins
 
     @property
     def error(self) -> float | None:
         """The expected calibration error, if there are any scores."""
-        total = sum(count for count, _, _ in self.bins)
-        return sum(abs(scores - right) for _, scores, right in self.bins) / total if total else None
+        bins = self.bins
+        answers = sum(each.answers for each in bins)
+        return sum(abs(each.score_sum - each.right) for each in bins) / answers if answers else None

@@ -47,22 +47,23 @@ class Conventions:
     def to_arrays(self) -> dict[str, dict[str, np.ndarray]]:
         return {SEGMENTER_ARRAYS: self.segmenter.to_arrays()} if self.segmenter else {}
 
-    @classmethod
-    def of_model(cls, config: Mapping[str, Any], arrays: Mapping[str, Mapping[str, np.ndarray]]) -> "Conventions":
-        conventions = cls(**config["conventions"])
-        if not conventions.joins_characters:
-            return conventions
-        return replace(conventions, segmenter=Segmenter(**arrays[SEGMENTER_ARRAYS]))
+    def with_segmenter(self, arrays: Mapping[str, Mapping[str, np.ndarray]]) -> "Conventions":
+        """From a saved model's arrays, if these conventions have one."""
+        if not self.joins_characters:
+            return self
+        return replace(self, segmenter=Segmenter(**arrays[SEGMENTER_ARRAYS]))
 
     @property
     def style(self) -> int:
-        return (
-            self.split_hyphens * rules.SPLIT_HYPHENS
-            | self.split_clitics * rules.SPLIT_CLITICS
-            | self.split_elisions * rules.SPLIT_ELISIONS
-            | self.split_punctuation * rules.SPLIT_PUNCTUATION
-            | self.split_characters * rules.SPLIT_CHARACTERS
-        )
+        """The habits as bits, for the tokeniser's kernels."""
+        habits = {
+            rules.SPLIT_HYPHENS: self.split_hyphens,
+            rules.SPLIT_CLITICS: self.split_clitics,
+            rules.SPLIT_ELISIONS: self.split_elisions,
+            rules.SPLIT_PUNCTUATION: self.split_punctuation,
+            rules.SPLIT_CHARACTERS: self.split_characters,
+        }
+        return sum(bit for bit, is_set in habits.items() if is_set)
 
     @classmethod
     def learn(cls, sentences: Iterable[Sequence[str]]) -> "Conventions":
@@ -81,13 +82,16 @@ class Conventions:
         def outnumbers(pattern: str, other: str, times: int = 1) -> bool:
             return count(pattern) >= _EVIDENCE + times * count(other)
 
+        def is_abbreviation(word: str) -> bool:
+            """Whether the corpus keeps it together with its full stop."""
+            with_stop = words[word + "."]
+            benefit_of_doubt = 0 if word in dotted else 1  # For an English one that the corpus hardly has.
+            if before_stop[word] > with_stop + benefit_of_doubt:
+                return False
+            return word in ENGLISH_ABBREVIATIONS or words[word] <= with_stop
+
         dotted = {word[:-1] for word, times in words.items() if times > 1 and re.fullmatch(r"[^\W\d_]{2,6}\.", word)}
-        abbreviations = {
-            word
-            for word in dotted.union(ENGLISH_ABBREVIATIONS)
-            if before_stop[word] <= words[word + "."] + (word not in dotted)
-            and (word in ENGLISH_ABBREVIATIONS or words[word] <= words[word + "."])
-        }
+        abbreviations = filter(is_abbreviation, dotted.union(ENGLISH_ABBREVIATIONS))
         return cls(
             split_hyphens=outnumbers(r"-", r"[^\W\d]+(-\w+)+('s)?", times=5),
             split_clitics=not outnumbers(r"\w.*('s|n't)", r"'s|n't"),

@@ -2,44 +2,45 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.examples import Sentence
 from tagwright.core.schemes import Scheme
-from tagwright.core.spans import Span
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
+from tagwright.fitting.loop import torch_settings
+from tagwright.fitting.presets import Preset
+from tagwright.fitting.settings import Settings
 from tagwright.io.data import Data, as_corpora, as_corpus, paths_of
 from tagwright.io.files import Source, read_lines
-from tagwright.io.offsets import sentences_of, tokenised
+from tagwright.io.offsets import tokenised
 from tagwright.io.outputs import check_distinct
 from tagwright.io.reading import Reading
+from tagwright.tasks.model import Model
+from tagwright.tasks.spans.data import conventions_of
 from tagwright.tasks.spans.model import Tagger
-from tagwright.text.conventions import Conventions
+from tagwright.tasks.spans.student_data import mixed, taught_corpus
 from tagwright.text.tokeniser import Tokeniser
-from tagwright.training.continuing import LEAST_SCORE, left_open
-from tagwright.training.options import Options, torch_settings
+from tagwright.training.options import Options, Sources, VectorSources
 from tagwright.training.run import run
-from tagwright.training.run_folders import RunFolders, claiming, files_named_by
+from tagwright.training.run_folders import RunFolders, claiming
 from tagwright.training.split import hold_out
 from tagwright.training.teachers import Teacher, label_texts, load_teacher
 
 log = logging.getLogger(__name__)
 
 LABELS = "labels.jsonl"
-_MOST_GOLD_REPEATS = 5
+_TAUGHT_TASK = TaskName.TAG  # Only taggers teach.
 _TIMED_CHARACTERS = 10_000
 
 
 class Distilled(NamedTuple):
     student: Tagger
     agreement: float | None  # F1 against the teacher on text that the student did not see; None if there is too little.
-    speed_up: float
+    speed_up: float  # How many times as fast as the teacher the student is.
 
 
 def distill(
@@ -51,96 +52,108 @@ def distill(
     dev: Data | None = None,
     labels: Source | None = None,
     reading: Reading | None = None,
+    preset: str | Preset | None = None,
+    vectors: VectorSources | None = None,
+    gazetteers: Sources = (),
+    settings: Settings | None = None,
+    config: Source | None = None,
+    start_from: Source | Model | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    device: str = "cpu",
     on_progress: Callable[[str, float], None] = lambda stage, share: None,
-    **options: Any,
 ) -> Distilled:
-    """Label text files, one document a line, and train on them and on `gold`. `options` are those of `train`.
+    """Label raw text with a slow teacher, and train a fast student on it.
 
-    The teacher's labels go to `labels`, by default among the run's reports. A second call goes on from there.
+    Args:
+        texts: Files of raw text, one document a line.
+        teachers: Folders or `hf://org/name`, each of a tagger or of a Hugging Face token-classification model.
+            Several vote.
+        output: The student's folder. The run's reports go beside it.
+        gold: Labelled data to train on too.
+        dev: Labelled data that chooses the best epoch. By default, a tenth of `gold` or of the text is held out.
+        labels: The file that keeps the teacher's labels, from which a second call goes on. By default it is among
+            the reports.
+        reading: What cannot be seen from the files, such as their encoding.
+        on_progress: Is told the stage, "Labelling" or "Training", and the share of it that is done.
+
+    The other arguments are those of `train`.
+
+    Returns:
+        The student, its agreement with the teacher, and how much faster it is.
     """
     if isinstance(texts, str) or isinstance(teachers, str):
         raise TypeError("distill takes a list of files and a list of teachers, not a string")
     # Everything that can be refused is, before hours of labelling.
-    training, folders, reading = Options(**options), RunFolders.at(output), reading or Reading()
-    path = Path(labels) if labels else folders.reports / LABELS
+    options = Options(
+        preset=preset,
+        vectors=vectors,
+        gazetteers=gazetteers,
+        settings=settings,
+        config=config,
+        start_from=start_from,
+        epochs=epochs,
+        seed=seed,
+        threads=threads,
+        device=device,
+    )
+    folders, reading = RunFolders.at(output), reading or Reading()
+    labels_file = Path(labels) if labels else folders.reports / LABELS
     sources = [*texts, *paths_of(gold), *paths_of(dev)]
-    folders.check_inputs([*sources, *teachers, path], training)
-    check_distinct(path, [*sources, *teachers, *files_named_by(training)])
-    if not training.parent:
-        training.checked_preset(TaskName.TAG)
+    folders.check_inputs([*sources, *teachers, labels_file], options)
+    check_distinct(labels_file, [*sources, *teachers, *options.files()])
+    if not options.continued:
+        options.checked_preset(_TAUGHT_TASK)
     gold_corpus, dev_corpus = _labelled(gold, dev, reading)
-    # Each once, or a held-out line could be in the training data too.
-    lines = list(dict.fromkeys(line for text in texts for line in read_lines(text, reading.encoding) if line.strip()))
-    if not lines:
-        raise TagwrightError("there is no text to label", texts[0] if texts else None)
-    teacher = load_teacher(teachers, training.threads or 1, lines)
-    if any(c and c.plain != (teacher.scheme is Scheme.PLAIN) for c in (gold_corpus, dev_corpus)):
-        raise TagwrightError("only one of the teacher and the labelled data marks spans; check --tag-column")
+    lines = _distinct_lines(texts, reading.encoding)
+    teacher = load_teacher(teachers, threads or 1, lines)
+    for corpus in (gold_corpus, dev_corpus):
+        if corpus and corpus.plain != (teacher.scheme is Scheme.PLAIN):
+            raise TagwrightError("only one of the teacher and the labelled data marks spans; check --tag-column")
 
     with claiming(folders, sources) as destination:
-        with torch_settings(training.seed, training.threads):
-            spans = label_texts(teacher, lines, path, partial(on_progress, "Labelling"), texts)
+        with torch_settings(seed, threads):
+            spans = label_texts(teacher, lines, labels_file, partial(on_progress, "Labelling"), texts)
         if not any(spans):
             raise TagwrightError("the teacher found nothing in this text, so there is nothing to learn")
-        tokeniser = teacher.tokeniser
-        if gold_corpus:
-            tokeniser = Tokeniser(
-                gold_corpus.conventions or Conventions.learn(s.words for s in gold_corpus.sentences())
-            )
-        documents = teacher_documents(lines, spans, tokeniser)
-        if teacher.scheme is Scheme.PLAIN:
-            documents = [list(map(_with_gaps_unknown, document)) for document in documents]
-        taught, held = hold_out(Corpus.of(documents, teacher.scheme), training.seed)
+        tokeniser = Tokeniser(conventions_of(gold_corpus)) if gold_corpus else teacher.tokeniser
+        taught, held = hold_out(taught_corpus(lines, spans, tokeniser, teacher.scheme), seed)
         if gold_corpus and not dev_corpus:
-            gold_corpus, dev_corpus = hold_out(gold_corpus, training.seed)
-        corpus = mixed(taught, gold_corpus) if gold_corpus else taught
-        student: Any = run(training, corpus, dev_corpus or held, destination, partial(on_progress, "Training"))
-
-        agreement = student.evaluate(held).spans(*teacher.labels).f1 if held and held.labels else None
-        speed_up = _seconds(teacher, lines, _TIMED_CHARACTERS) / _seconds(student, lines, 100 * _TIMED_CHARACTERS)
-        if agreement is not None:
-            log.info("Agreement with the teacher on held-out text: F1 %.2f", 100 * agreement)
-        log.info("The student tags %.1f times as fast as the teacher", speed_up)
-    return Distilled(student, agreement, speed_up)
+            gold_corpus, dev_corpus = hold_out(gold_corpus, seed)
+        if gold_corpus:
+            taught = mixed(taught, gold_corpus)
+        student = run(options, taught, dev_corpus or held, destination, partial(on_progress, "Training"))
+        return _measured(cast(Tagger, student), teacher, held, lines)
 
 
 def _labelled(gold: Data | None, dev: Data | None, reading: Reading) -> tuple[Corpus | None, Corpus | None]:
     if gold is not None:
-        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, TaskName.TAG)
-        return tokenised(gold_corpus), dev_corpus and tokenised(dev_corpus)
-    if dev is None and (option := reading.unused([])):
+        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, _TAUGHT_TASK)
+        return tokenised(gold_corpus), tokenised(dev_corpus) if dev_corpus else None
+    if dev is not None:
+        return None, tokenised(as_corpus(dev, reading, _TAUGHT_TASK))
+    if option := reading.unused([]):
         raise TagwrightError(f"{option} has no effect without --gold or --dev; leave it out")
-    return None, None if dev is None else tokenised(as_corpus(dev, reading, TaskName.TAG))
+    return None, None
 
 
-def teacher_documents(texts: Iterable[str], spans: Iterable[list[Span]], tokeniser: Tokeniser) -> list[list[Sentence]]:
-    """A doubted span stays a chunk, to score against, but its words are unknown to training."""
-    documents = []
-    for text, its_spans in zip(texts, spans, strict=True):
-        documents.append(sentences_of(text, its_spans, tokeniser, doubted_below=LEAST_SCORE))
-    return list(filter(None, documents))
+def _distinct_lines(paths: Sequence[Source], encoding: str | None) -> list[str]:
+    """Each once, or a held-out line could be in the training data too."""
+    lines = dict.fromkeys(line for path in paths for line in read_lines(path, encoding) if line.strip())
+    if not lines:
+        raise TagwrightError("there is no text to label", paths[0] if paths else None)
+    return list(lines)
 
 
-def _with_gaps_unknown(sentence: Sentence) -> Sentence:
-    """Plain tags have no O for the words on which teachers disagree. They would be taught as the first tag."""
-    tagged = {word for start, end, _, *_ in sentence.spans for word in range(start, end)}
-    gaps = set(range(len(sentence.words))) - tagged
-    return replace(sentence, unknown=sorted(gaps.union(sentence.unknown)))
-
-
-def mixed(taught: Corpus, gold: Corpus) -> Corpus:
-    """Gold data is repeated toward a quarter of the whole. Neither side denies a label that only the other has."""
-    ours, theirs = gold.label_counts().keys(), taught.label_counts().keys()
-    if ours != theirs:
-        log.warning(
-            "Only the gold data has: %s. Only the teacher has: %s. Rename any that mean the same.",
-            *(", ".join(sorted(labels)) or "nothing" for labels in (ours - theirs, theirs - ours)),
-        )
-
-    if not taught.plain:
-        taught, gold = left_open(taught, sorted(ours - theirs)), left_open(gold, sorted(theirs - ours))
-    repeats = min(_MOST_GOLD_REPEATS, max(1, taught.word_count() // (3 * gold.word_count())))
-    return replace(taught, examples=[*taught.examples, *list(gold.examples) * repeats])
+def _measured(student: Tagger, teacher: Teacher, held: Corpus | None, lines: Sequence[str]) -> Distilled:
+    agreement = None
+    if held and held.labels:
+        agreement = student.evaluate(held).counts(*teacher.labels).f1
+        log.info("Agreement with the teacher on held-out text: F1 %.2f", 100 * agreement)
+    speed_up = _seconds(teacher, lines, _TIMED_CHARACTERS) / _seconds(student, lines, 100 * _TIMED_CHARACTERS)
+    log.info("The student tags %.1f times as fast as the teacher", speed_up)
+    return Distilled(student, agreement, speed_up)
 
 
 def _seconds(model: Teacher, texts: Sequence[str], characters: int) -> float:

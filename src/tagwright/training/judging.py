@@ -1,14 +1,15 @@
 """What a run's scores are worth: whether its dev data is really held out, and whether its model learned anything."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from tagwright.core.corpus import Corpus
 from tagwright.errors import TagwrightError
 from tagwright.tasks.model import Model
-from tagwright.tasks.scores import Scores, TextScores
+from tagwright.tasks.registry import task_of
+from tagwright.tasks.scores import Scores
 
 log = logging.getLogger(__name__)
 
@@ -33,8 +34,9 @@ def check_dev_labels(dev: Corpus, labels: Sequence[str]) -> None:
 
 def is_held_out(dev: Corpus, corpus: Corpus) -> bool:
     """False if every dev example is a training example too. If many are, that is logged."""
-    examples = list(_examples(dev))
-    shared = set(examples).intersection(_examples(corpus))
+    rules = task_of(corpus).data
+    examples = list(rules.inputs(dev))
+    shared = set(examples).intersection(rules.inputs(corpus))
     count = sum(example in shared for example in examples)
     if count == len(examples):
         log.warning("Every dev example is in the training data too, so the scores are on training data.")
@@ -44,15 +46,9 @@ def is_held_out(dev: Corpus, corpus: Corpus) -> bool:
     return count < len(examples)
 
 
-def _examples(corpus: Corpus) -> Iterator[tuple[str, ...]]:
-    if corpus.task.labels_texts:
-        return (tuple(document.texts) for document in corpus.examples)
-    return (tuple(sentence.words) for sentence in corpus.sentences())
-
-
-def check_learned(model: Model[Any], scores: Scores, corpus: Corpus, *, is_held_out: bool) -> None:
+def check_learned(model: Model, scores: Scores, corpus: Corpus, *, is_held_out: bool) -> None:
     """Refuse a model that gets nothing right in `scores`, or that gives one answer to all of `corpus` as well."""
-    if scores.spans().gold and not scores.spans().correct:
+    if scores.counts().gold and not scores.counts().correct:
         fit = _training_scores(model, corpus).f1
         if is_held_out and fit >= _FITTED:
             raise LearnedNothingError(
@@ -61,29 +57,17 @@ def check_learned(model: Model[Any], scores: Scores, corpus: Corpus, *, is_held_
             )
         data = "dev" if is_held_out else "training"
         raise LearnedNothingError(f"the model learned nothing: its F1 on the {data} data is 0; {_MORE_TRAINING}")
-    if _is_constant(scores) and _is_constant(on_training := _training_scores(model, corpus)):
-        answer = "|".join(on_training.predicted)
-        remedy = _MORE_TRAINING
-        if corpus.task.labels_texts:
-            remedy = f"pass --set balance=1 if the other labels are rare, {remedy}"
-        raise LearnedNothingError(f"the model learned nothing: it always answers {answer!r:.100}; {remedy}")
-    if _is_no_better_than_guessing(scores):
+    if scores.gives_one_answer():
+        on_training = _training_scores(model, corpus)
+        if on_training.gives_one_answer():
+            answer = "|".join(on_training.predicted)
+            own_remedy = task_of(model).learner().remedy_for_one_answer
+            remedy = f"{own_remedy}, {_MORE_TRAINING}" if own_remedy else _MORE_TRAINING
+            raise LearnedNothingError(f"the model learned nothing: it always answers {answer!r:.100}; {remedy}")
+    if scores.is_no_better_than_guessing():
         log.warning("The model is no more accurate than always answering %r.", scores.gold.most_common(1)[0][0])
 
 
-def _training_scores(model: Model[Any], corpus: Corpus) -> Scores:
+def _training_scores(model: Model[Any, Scores], corpus: Corpus) -> Scores:
     step = 1 + len(corpus.examples) // _SAMPLE_DOCUMENTS
     return model.evaluate(replace(corpus, examples=corpus.examples[::step]))
-
-
-def _is_constant(scores: Scores) -> bool:
-    """Whether all texts, or all words, got the same answer though their gold labels differ."""
-    answers = scores.tag_pairs.total()
-    return scores.plain and scores.f1 < 1 and all(count == answers for count in scores.predicted.values())
-
-
-def _is_no_better_than_guessing(scores: Scores) -> bool:
-    has_several_labels = isinstance(scores, TextScores) and scores.has_several_labels
-    if not scores.plain or has_several_labels or len(scores.gold) < 2:
-        return False
-    return scores.spans().correct <= max(scores.gold.values())

@@ -1,58 +1,59 @@
 """The options of a run, and the learner that they make of a corpus."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections import ChainMap, Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 
 import torch
 
 from tagwright.core.corpus import Corpus
+from tagwright.core.saved_model import SavedModel
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.fitting.effects import Design, check_effects
-from tagwright.fitting.learner import Learner, Resources, learner_for
-from tagwright.fitting.presets import Preset, preset_named
+from tagwright.fitting.learner import Learner, Resources
+from tagwright.fitting.presets import DEFAULT_PRESET, Preset, preset_named
 from tagwright.fitting.settings import Settings, check_fit, configured, read_settings, setting_names
-from tagwright.fitting.warm_start import Parent
+from tagwright.fitting.warm_start import WarmStart, with_inherited_rate
 from tagwright.io.files import Source, check_exists
 from tagwright.io.hub import HUB_PREFIX
 from tagwright.io.lexicons import build_lexicon
-from tagwright.io.model_folder import SavedModel, read_model
 from tagwright.io.name_lists import read_gazetteers
 from tagwright.io.statistics import common_words, word_counts
-from tagwright.tasks.loading import BUILT_IN, find_model
+from tagwright.tasks.loading import BUILT_IN, load, read_model
 from tagwright.tasks.model import Model
-from tagwright.tasks.spans.segmenting import cut_again
-from tagwright.text.conventions import Conventions
+from tagwright.tasks.registry import TASKS, task_of
 from tagwright.text.lexicon import Lexicon, WordTable
 from tagwright.text.words import Words
-from tagwright.training.continuing import continuing, left_open, with_own_spans
 
 log = logging.getLogger(__name__)
 
 NO_VECTORS = "none"
 # The built-in lexicon covers nearly all the common words of any English corpus, but also 85% of a Spanish one.
 _POOR_COVERAGE = 0.9
+_POOR_COVERAGE_OF_OWN_VECTORS = 0.5
+
+Sources = Source | Sequence[Source]
+VectorSources = Sources | Lexicon
 
 
 @dataclass(frozen=True)
 class Options:
-    """They are checked at once, as far as that can be done without the data."""
+    """`train` describes each. They are checked at once, as far as that can be done without the data."""
 
-    preset: str | Preset | None = None  # None: that of the `config` file, or else fast.
-    vectors: Source | Sequence[Source] | Lexicon | None = None  # None: the built-in model's.
+    preset: str | Preset | None = None
+    vectors: VectorSources | None = None
     epochs: int | None = None
     seed: int = 0
     threads: int | None = None
     device: str = "cpu"
     config: Source | None = None
-    settings: Settings = field(default_factory=dict)
-    gazetteers: Source | Sequence[Source] = ()
-    start_from: Source | Model[object] | None = None
+    settings: Settings | None = None
+    gazetteers: Sources = ()
+    start_from: Source | Model | None = None
     encoding: str | None = None  # Of the gazetteers.
 
     def __post_init__(self) -> None:
@@ -64,140 +65,157 @@ class Options:
             raise TagwrightError(f"there is no device {self.device!r}; choose cpu or cuda")
         if self.device == "cuda" and not torch.cuda.is_available():
             raise TagwrightError("PyTorch finds no CUDA device here; use --device cpu")
-        for source in [*self._sources(), *_listed(self.gazetteers)]:
+        for source in [*self._vector_sources(), *_listed(self.gazetteers)]:
             if not source.startswith(HUB_PREFIX):
                 check_exists(source)
-        if self.parent and (self.preset or "preset" in self._changes or self.vectors is not None or self.gazetteers):
+        chooses_design = self.preset or "preset" in self._changes or self.vectors is not None or self.gazetteers
+        if self.continued and chooses_design:
             raise TagwrightError("--from keeps the model's preset, vectors and gazetteers; leave those options out")
         for name in ("preset", "epochs"):
-            if getattr(self, name) and name in self.settings:
+            if getattr(self, name) and name in (self.settings or {}):
                 raise TagwrightError(f"{name} is given both as an option and as a setting; leave one out")
-        if self._sources() and NO_VECTORS in _listed(self.vectors):  # type: ignore[arg-type]
+        if self._vector_sources() and NO_VECTORS in self._vector_names():
             raise TagwrightError(f"--vectors {NO_VECTORS} cannot go with other vectors; leave one out")
 
     @cached_property
-    def parent(self) -> SavedModel | None:
-        start = self.start_from
-        return None if start is None else start.saved if isinstance(start, Model) else find_model(start)
-
-    @cached_property
-    def _changes(self) -> dict[str, object]:
-        return (read_settings(self.config) if self.config else {}) | dict(self.settings)
+    def continued(self) -> Model | None:
+        """The model that `start_from` names."""
+        if self.start_from is None or isinstance(self.start_from, Model):
+            return self.start_from
+        return load(self.start_from)
 
     @property
     def fixed_epochs(self) -> int | None:
-        return self.epochs or (self.preset_for(None).epochs if "epochs" in self._changes else None)
+        """None if their number is to be fitted to the data."""
+        if not self.epochs and "epochs" in self._changes:
+            return self.preset_for(None).epochs
+        return self.epochs
+
+    def files(self) -> list[Source]:
+        """Those that the options name, but for the model to start from."""
+        config = [] if self.config is None else [self.config]
+        return [*self._vector_sources(), *_listed(self.gazetteers), *config]
 
     def preset_for(self, task: TaskName | None) -> Preset:
-        chosen = self.preset or str(self._changes.get("preset", "fast"))
-        return self._changed(preset_named(chosen, task) if isinstance(chosen, str) else chosen)
+        """With the user's settings. Without a task, it is that of the first task that has one of this name."""
+        chosen = self.preset or str(self._changes.get("preset", DEFAULT_PRESET))
+        if isinstance(chosen, Preset):
+            return self._changed(chosen)
+        if task:
+            return self._changed(preset_named(chosen, TASKS[task].learner().presets, task.data))
+        of_all_tasks = ChainMap(*(dict(each.learner().presets) for each in TASKS.values()))
+        return self._changed(preset_named(chosen, of_all_tasks))
 
     def checked_preset(self, task: TaskName) -> Preset:
         """The preset for a new model, if every option has its effect on it."""
-        preset = self.preset_for(task)
-        check_fit(preset, task)
+        preset, unread = self.preset_for(task), TASKS[task].learner().unread_settings
+        check_fit(preset.architecture, unread)
         if self.gazetteers and not preset.architecture.encoders:
             raise TagwrightError(f"the preset {preset.name} has no network to read a gazetteer; leave --gazetteer out")
-        has_own_vectors = bool(self.vectors.width if isinstance(self.vectors, Lexicon) else self._sources())
+        has_own_vectors = bool(self.vectors.width if isinstance(self.vectors, Lexicon) else self._vector_sources())
         if has_own_vectors and not _reads_vectors(preset):
             raise TagwrightError(f"the preset {preset.name} reads no vectors; leave --vectors out")
         is_built_in = self.vectors is None
-        self._check_effects(Design(preset, task, has_own_vectors or is_built_in, may_inherit=is_built_in))
+        self._check_effects(Design(preset, task, unread, has_own_vectors or is_built_in, may_inherit=is_built_in))
         return preset
 
-    def prepare(self, corpus: Corpus, dev: Corpus | None) -> tuple[Learner, Corpus | None]:
-        """The learner, and the dev data as it must be scored."""
-        if self.parent:
-            return self._continue(self.parent, corpus, dev)
-        preset = self.checked_preset(corpus.task)
-        resources = Resources(name_lists=read_gazetteers(_listed(self.gazetteers), self.encoding))
-        if isinstance(self.vectors, Lexicon):
-            resources = replace(resources, lexicon=self.vectors)
-        elif _reads_vectors(preset):
-            built_in, words = read_model(BUILT_IN) if self.vectors is None else None, word_counts(corpus)
-            lexicon = (
-                Lexicon.from_arrays(built_in.arrays["lexicon"]) if built_in else build_lexicon(self._sources(), words)
-            )
-            is_covered = _check_coverage(lexicon, words, is_built_in=bool(built_in))
-            parent = Parent(built_in) if built_in and preset.inherits else None
-            if parent and is_covered and "learning_rate" not in self._changes:
-                preset = replace(preset, learning_rate=preset.inherited_learning_rate)
-            resources = replace(resources, lexicon=lexicon, parent=parent)
-        learner = learner_for(corpus, preset, resources)
-        return learner, dev and cut_again(dev, learner.conventions)
+    def learner_for(self, corpus: Corpus) -> Learner:
+        learner_type = task_of(corpus).learner()
+        if self.continued:
+            preset, resources = self._continuing(learner_type, self.continued.saved, corpus)
+        else:
+            preset, resources = self._beginning(corpus)
+        return learner_type(corpus, preset, resources)
 
-    def _continue(self, saved: SavedModel, corpus: Corpus, dev: Corpus | None) -> tuple[Learner, Corpus | None]:
-        parent, inherited = continuing(saved, corpus)
-        preset = self._changed(inherited)
+    def _beginning(self, corpus: Corpus) -> tuple[Preset, Resources]:
+        preset = self.checked_preset(corpus.task)
+        name_lists = read_gazetteers(_listed(self.gazetteers), self.encoding)
+        if isinstance(self.vectors, Lexicon):
+            return preset, Resources(self.vectors, name_lists)
+        if not _reads_vectors(preset):
+            return preset, Resources(name_lists=name_lists)
+        words = word_counts(corpus)
+        if self.vectors is not None:
+            return preset, Resources(_own_lexicon(self._vector_sources(), words), name_lists)
+
+        built_in = read_model(BUILT_IN)
+        lexicon = built_in.lexicon
+        is_english = _check_built_in_coverage(lexicon, words)
+        if not preset.inherits:
+            return preset, Resources(lexicon, name_lists)
+        if is_english and "learning_rate" not in self._changes:
+            preset = with_inherited_rate(preset)
+        return preset, Resources(lexicon, name_lists, WarmStart(built_in))
+
+    def _continuing(self, learner_type: type[Learner], saved: SavedModel, corpus: Corpus) -> tuple[Preset, Resources]:
+        warm_start = learner_type.warm_start_from(saved, corpus)
+        inherited = warm_start.continued_preset(learner_type.presets)
+        preset, lexicon = self._changed(inherited), saved.lexicon
         if preset.architecture != inherited.architecture:
             raise TagwrightError("--from keeps the model's architecture; leave out the settings that change it")
-        lexicon = Lexicon.from_arrays(saved.arrays["lexicon"])
-        self._check_effects(Design(preset, corpus.task, has_vectors=lexicon.width > 0, is_continued=True))
-        corpus = cut_again(corpus, Conventions.of_model(saved.config, saved.arrays), split=True)
-        marks_spans = corpus.task is TaskName.TAG and not corpus.plain
-        unmarked = sorted(set(saved.config["labels"]) - set(corpus.labels)) if marks_spans else []
-        if unmarked:
-            corpus = left_open(corpus, unmarked) if parent.is_frozen else with_own_spans(corpus, saved, unmarked)
-        learner = learner_for(corpus, preset, Resources(lexicon, parent=parent))
-        if dev:
-            dev = left_open(cut_again(dev, learner.conventions), sorted(set(unmarked) - set(dev.labels)))
-        return learner, dev
+        unread = learner_type.unread_settings
+        self._check_effects(Design(preset, corpus.task, unread, has_vectors=lexicon.width > 0, is_continued=True))
+        return preset, Resources(lexicon, warm_start=warm_start)
 
     def _check_effects(self, design: Design) -> None:
         """Options that scripts pass to every preset alike get only a warning."""
-        names = setting_names(self._changes)
+        names, preset = setting_names(self._changes), design.preset
         check_effects(names, design)
-        if not design.preset.architecture.encoders:
+        if not preset.architecture.encoders:
             if self.fixed_epochs:
-                log.warning(
-                    "The preset %s is fitted at once, so the number of epochs has no effect.", design.preset.name
-                )
+                log.warning("The preset %s is fitted at once, so the number of epochs has no effect.", preset.name)
             if self.device != "cpu":
-                log.warning("The preset %s has no network, so it is fitted on the CPU.", design.preset.name)
+                log.warning("The preset %s has no network, so it is fitted on the CPU.", preset.name)
         elif self.fixed_epochs and "least_steps" in names:
             log.warning("The number of epochs is given, so least_steps has no effect.")
+
+    @cached_property
+    def _changes(self) -> dict[str, object]:
+        from_file = read_settings(self.config) if self.config else {}
+        return from_file | dict(self.settings or {})
 
     def _changed(self, preset: Preset) -> Preset:
         changes = {name: value for name, value in self._changes.items() if name != "preset"}
         return configured(preset, changes) if changes else preset
 
-    def _sources(self) -> list[str]:
-        if self.vectors is None or isinstance(self.vectors, Lexicon):
-            return []
-        return [source for source in _listed(self.vectors) if source != NO_VECTORS]
+    def _vector_names(self) -> list[str]:
+        return [] if self.vectors is None or isinstance(self.vectors, Lexicon) else _listed(self.vectors)
+
+    def _vector_sources(self) -> list[str]:
+        return [name for name in self._vector_names() if name != NO_VECTORS]
 
 
 def _reads_vectors(preset: Preset) -> bool:
     return preset.architecture.vectors != "none" and bool(preset.architecture.encoders)
 
 
-def _listed(sources: Source | Sequence[Source]) -> list[str]:
-    return list(map(str, [sources] if isinstance(sources, str | PathLike) else sources))
+def _listed(sources: Sources) -> list[str]:
+    if isinstance(sources, str | PathLike):
+        return [str(sources)]
+    return list(map(str, sources))
 
 
-def _check_coverage(lexicon: Lexicon, words: Counter[str], is_built_in: bool) -> bool:
+def _coverage(lexicon: Lexicon, words: Counter[str]) -> float:
     common = common_words(words)
-    coverage = lexicon.covers(Words.of(common).normalised()).mean() if common else 1
-    if is_built_in and coverage < _POOR_COVERAGE:
+    return float(lexicon.covers(Words.of(common).normalised()).mean()) if common else 1
+
+
+def _own_lexicon(sources: list[str], words: Counter[str]) -> Lexicon:
+    lexicon = build_lexicon(sources, words)
+    has_only_whole_words = bool(lexicon.tables) and all(isinstance(table, WordTable) for table in lexicon.tables)
+    coverage = _coverage(lexicon, words)
+    if has_only_whole_words and coverage < _POOR_COVERAGE_OF_OWN_VECTORS:
+        log.warning("The vectors cover only %.0f%% of this corpus's common words.", 100 * coverage)
+    return lexicon
+
+
+def _check_built_in_coverage(lexicon: Lexicon, words: Counter[str]) -> bool:
+    """Whether it is good. If not, that is logged."""
+    coverage = _coverage(lexicon, words)
+    if coverage < _POOR_COVERAGE:
         log.warning(
             "The built-in English vectors cover only %.0f%% of this corpus's common words. For another language, "
             "try --vectors hf://google-bert/bert-base-multilingual-cased, or a vector file.",
             100 * coverage,
         )
-    elif lexicon.tables and all(isinstance(table, WordTable) for table in lexicon.tables) and coverage < 0.5:
-        log.warning("The vectors cover only %.0f%% of this corpus's common words.", 100 * coverage)
-    return bool(coverage >= _POOR_COVERAGE)
-
-
-@contextmanager
-def torch_settings(seed: int, threads: int | None) -> Iterator[None]:
-    """For this run alone: the caller's random state and thread count come back afterwards."""
-    threads_before = torch.get_num_threads()
-    # Batches are small, and more than four threads only wait for each other.
-    torch.set_num_threads(threads or min(4, threads_before))
-    try:
-        with torch.random.fork_rng():
-            torch.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads_before)
+    return coverage >= _POOR_COVERAGE

@@ -18,6 +18,7 @@ from torch.nn import functional
 from tagwright.engine.batching import batched
 from tagwright.errors import TagwrightError
 from tagwright.fitting.dataset import windows_of
+from tagwright.fitting.loop import torch_settings
 from tagwright.fitting.optimiser import Optimiser
 from tagwright.fitting.presets import Preset
 from tagwright.io.files import Source, check_exists, read_lines
@@ -27,7 +28,7 @@ from tagwright.text.keys import KeyIndex
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words
-from tagwright.training.options import Options, torch_settings
+from tagwright.training.options import Options
 
 log = logging.getLogger(__name__)
 

@@ -10,14 +10,14 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
-from tagwright.io.data import paths_of
 from tagwright.io.files import LITTER, Source
-from tagwright.io.model_folder import MANIFEST, RUN_MODEL, SavedModel, check_replaceable, model_folder, write_model
+from tagwright.io.model_folder import MANIFEST, RUN_MODEL, check_replaceable, model_folder, write_model
 from tagwright.io.outputs import check_distinct
 from tagwright.training.journals import LOG_TITLE, logging_to, restrict
 from tagwright.training.locks import locked
-from tagwright.training.options import NO_VECTORS, Options
+from tagwright.training.options import Options
 from tagwright.training.reports import LOG, REPORTS
 
 RUNS = Path("results")
@@ -34,8 +34,9 @@ class RunFolders(NamedTuple):
             return output
         model = Path(output)
         check_replaceable(model)
-        reports = model.resolve().with_name(model.resolve().name + ".run")
-        reports = model.with_name(reports.name) if model.name == model.resolve().name else reports
+        real = model.resolve()
+        named = model if model.name == real.name else real  # A link, or a path that ends in "..", has another name.
+        reports = named.with_name(real.name + ".run")
         if reports.exists() and not _holds_only_reports(reports):
             raise TagwrightError(
                 "is where the run's reports go, but holds something else; choose another output", reports
@@ -44,7 +45,7 @@ class RunFolders(NamedTuple):
 
     def check_inputs(self, inputs: Sequence[Source], options: Options) -> None:
         """Refuse a run that would change one of these files or folders, or one that the options name."""
-        inputs = [*inputs, *files_named_by(options)]
+        inputs = [*inputs, *options.files()]
         if isinstance(options.start_from, str | os.PathLike):
             parent = model_folder(options.start_from)
             if parent.resolve() != self.model.resolve():  # Going on from a model may replace it on purpose.
@@ -56,11 +57,6 @@ class RunFolders(NamedTuple):
             for folder in replaced:
                 if Path(path).resolve().is_relative_to(folder.resolve()):
                     raise TagwrightError(f"is inside {folder}, which the run replaces; choose another place", path)
-
-
-def files_named_by(options: Options) -> list[Source]:
-    vectors = [path for path in paths_of(options.vectors) if path != NO_VECTORS]  # type: ignore[arg-type]
-    return [*vectors, *paths_of(options.gazetteers), *paths_of(options.config)]
 
 
 def _holds_only_reports(folder: Path) -> bool:

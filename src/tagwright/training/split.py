@@ -7,72 +7,71 @@ from dataclasses import replace
 import numpy as np
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.examples import TaggedDocument
-from tagwright.core.task_name import TaskName
+from tagwright.core.examples import Example
 from tagwright.errors import TagwrightError
+from tagwright.tasks.registry import task_of
 
 _SHARE = 0.1
-_MOST_SENTENCES = 5000
-# With fewer, every sentence is needed for learning, and a tenth of them would measure nothing.
-LEAST_SENTENCES = 100
-_LEAST_DOCUMENTS = 20
-_PASSAGE = 10
+# These two count sentences, or texts.
+_MOST_HELD_OUT = 5000
+LEAST_TO_HOLD_OUT = 100  # With fewer, all are needed for learning, and a tenth of them would measure nothing.
+_LEAST_UNITS = 20
 
 
 def hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus | None]:
-    """Training and dev data. Documents stay whole where there are enough, and every label stays in training."""
-    documents = _units(corpus, _LEAST_DOCUMENTS)
-    sizes = [len(document.sentences) if corpus.task is TaskName.TAG else 1 for document in documents]
-    if sum(sizes) < LEAST_SENTENCES:
+    """Training and dev data. Documents stay whole where there are enough, and most of each label stays in training."""
+    rules = task_of(corpus).data
+    units = rules.units(corpus, _LEAST_UNITS)
+    sizes = list(map(rules.unit_size, units))
+    if sum(sizes) < LEAST_TO_HOLD_OUT:
         return corpus, None
-    wanted = min(_MOST_SENTENCES, _SHARE * sum(sizes))
-    counts = corpus.label_counts()
-    left, held, size = counts.copy(), set(), 0
-    order = _interleaved(corpus, documents, seed)
-    for index in order:
-        labels = Counter(documents[index].labels)
-        leaves_enough = all(2 * (left[label] - count) > counts[label] for label, count in labels.items())
-        if leaves_enough and size + sizes[index] <= 1.5 * wanted:
+    wanted = min(_MOST_HELD_OUT, _SHARE * sum(sizes))
+    totals = corpus.label_counts()
+    left = totals.copy()
+    held, held_size = set(), 0
+    for index in _shuffled(len(units), rules.classes(corpus), seed).tolist():
+        labels = Counter(units[index].labels)
+        leaves_most = all(left[label] - count > totals[label] / 2 for label, count in labels.items())
+        if leaves_most and held_size + sizes[index] <= 1.5 * wanted:
             left.subtract(labels)
             held.add(index)
-            size += sizes[index]
-            if size >= wanted:
+            held_size += sizes[index]
+            if held_size >= wanted:
                 break
-    train, dev = _parted(corpus, documents, held)
-    return train, dev if size else None
+    train, dev = _parted(corpus, units, held)
+    return train, dev if held_size else None
 
 
 def folds_of(corpus: Corpus, count: int, seed: int) -> Iterator[tuple[Corpus, Corpus]]:
     """Training and test data for each fold."""
-    documents = _units(corpus, count)
-    if not 2 <= count <= len(documents):
-        raise TagwrightError(f"there must be from 2 to {len(documents):,} folds for this data, not {count}")
-    order = np.array(_interleaved(corpus, documents, seed))
-    return (_parted(corpus, documents, set(fold.tolist())) for fold in np.array_split(order, count))
+    rules = task_of(corpus).data
+    units = rules.units(corpus, count)
+    if not 2 <= count <= len(units):
+        raise TagwrightError(f"there must be from 2 to {len(units):,} folds for this data, not {count}")
+    folds = np.array_split(_shuffled(len(units), rules.classes(corpus), seed), count)
+    return (_parted(corpus, units, set(fold.tolist())) for fold in folds)
 
 
-def _units(corpus: Corpus, least: int) -> Sequence[TaggedDocument]:
-    if corpus.task is not TaskName.TAG or len(corpus.examples) >= least:
-        return corpus.examples
-    return [
-        TaggedDocument(whole.sentences[at : at + _PASSAGE], place=whole.place)
-        for whole in corpus.examples
-        for at in range(0, len(whole.sentences), _PASSAGE)
-    ]
+def _shuffled(count: int, classes: Sequence[str] | None, seed: int) -> np.ndarray:
+    """A random order of so many units. If they have classes, every stretch of it has those in their true proportions.
+
+    shuffled               a    a    b    a    a    b
+    place in its class     1/8  3/8  1/4  5/8  7/8  3/4
+    sorted by that         a    b    a    a    b    a
+    """
+    order = np.random.default_rng(seed).permutation(count)
+    if classes is None:
+        return order
+    totals, seen = Counter(classes), Counter[str]()
+    places = []
+    for index in order.tolist():
+        its_class = classes[index]
+        places.append((seen[its_class] + 0.5) / totals[its_class])
+        seen[its_class] += 1
+    return order[np.argsort(places, kind="stable")]
 
 
-def _interleaved(corpus: Corpus, documents: Sequence[TaggedDocument], seed: int) -> list[int]:
-    """A random order. If texts have one label each, every stretch of it has the classes in their true proportions."""
-    order = np.random.default_rng(seed).permutation(len(documents))
-    if corpus.task.labels_texts and not corpus.has_several_labels:
-        _, classes, counts = np.unique(
-            [documents[at].labels[0] for at in order], return_inverse=True, return_counts=True
-        )
-        ranks = np.argsort(np.argsort(classes, kind="stable")) - (counts.cumsum() - counts)[classes]
-        order = order[np.argsort((ranks + 0.5) / counts[classes], kind="stable")]
-    return order.tolist()  # type: ignore[no-any-return]
-
-
-def _parted(corpus: Corpus, documents: Sequence[TaggedDocument], held: Container[int]) -> tuple[Corpus, Corpus]:
-    train, dev = ([d for index, d in enumerate(documents) if (index in held) == is_dev] for is_dev in (False, True))
+def _parted(corpus: Corpus, units: Sequence[Example], held: Container[int]) -> tuple[Corpus, Corpus]:
+    train = [unit for index, unit in enumerate(units) if index not in held]
+    dev = [unit for index, unit in enumerate(units) if index in held]
     return replace(corpus, examples=train), replace(corpus, examples=dev)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import tee
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from tagwright.core.schemes import Scheme
 from tagwright.core.spans import Span, as_dicts
@@ -17,7 +17,6 @@ from tagwright.io.hub import HUB_PREFIX, download_model
 from tagwright.io.model_folder import MANIFEST
 from tagwright.io.outputs import file_mode
 from tagwright.tasks.loading import load
-from tagwright.tasks.spans.model import Tagger
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.training.journals import append
 from tagwright.training.locks import locked
@@ -27,10 +26,14 @@ log = logging.getLogger(__name__)
 # A Hub teacher reads this many characters in about half a minute, which is the most that a stop can lose.
 _CHARACTERS_PER_WRITE = 60_000
 _LEAST_SUPPORT = 0.25
+_LINE_OPENING = b'{"text": '
 _HUB_CONFIG = "config.json"
 
 
+@runtime_checkable
 class Teacher(Protocol):
+    """Anything that finds spans in raw text, as a tagger does."""
+
     labels: list[str]
     scheme: Scheme
     tokeniser: Tokeniser
@@ -90,7 +93,7 @@ def _load_member(name: str, threads: int, texts: Sequence[str]) -> Teacher:
 
         return HubTeacher(name, texts)
     model = load(name, threads=threads)
-    if not isinstance(model, Tagger):
+    if not isinstance(model, Teacher):
         raise TagwrightError(f"was trained on {model.task.data}, and only a tagger can teach; choose another", name)
     return model
 
@@ -136,8 +139,7 @@ def _read_labels(path: Path, fingerprint: str) -> dict[str, list[Span]]:
     known = {}
     with path.open("r+b") as file:
         for number, line in enumerate(file, 1):
-            is_ours = number > 1 or (line.startswith(b'{"text": '[: len(line)]) and not line.endswith(b"}"))
-            if is_ours and not line.endswith(b"\n"):  # Cut short by a kill or a full disk.
+            if _is_cut_short(line, is_first=number == 1):
                 file.truncate(file.tell() - len(line))
                 break
             try:
@@ -149,3 +151,11 @@ def _read_labels(path: Path, fingerprint: str) -> dict[str, list[Span]]:
                     "is no line of teacher's labels; remove it, or choose another file", path, number
                 ) from None
     return known
+
+
+def _is_cut_short(line: bytes, *, is_first: bool) -> bool:
+    """By a kill or a full disk. A first line must also look like the start of ours, or the file may be another."""
+    if line.endswith(b"\n"):
+        return False
+    starts_like_ours = _LINE_OPENING.startswith(line[: len(_LINE_OPENING)])
+    return not is_first or (starts_like_ours and not line.endswith(b"}"))

@@ -1,20 +1,24 @@
 """Which n-grams drove a classifier's decision."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from tagwright.tasks.labels.description import NETWORK, NGRAMS
+from tagwright.tasks.labels.evidence import Evidence
 from tagwright.tasks.labels.ngram_table import NgramTable
 from tagwright.tasks.labels.text_network import TextNetwork
-from tagwright.tasks.results import Evidence
 from tagwright.text.keys import MISSING
 from tagwright.text.ngrams import ngram_spans
 from tagwright.text.tokens import Tokens
 
-# [n, 2] runs of words, and [n] weights.
-Weighed = tuple[np.ndarray, np.ndarray]
-
 _WEIGHTS_AT_ONCE = 1_000_000
+
+
+class _Weighed(NamedTuple):
+    runs: np.ndarray  # [n, 2]: the first word of each run, and the one after its last.
+    weights: np.ndarray  # [n]
 
 
 def evidence_for(
@@ -27,51 +31,65 @@ def evidence_for(
     most: int,
 ) -> list[Evidence]:
     """For one text or pair. A weight is what a run of words adds to `scores @ contrast`, from both sources."""
-    parts = _of_network(network, tokens, blend["network"] * contrast) if network else []
-    parts += [_of_table(table, tokens, blend["ngrams"] * contrast)] if table else []
-    if not len(tokens.words.starts):
+    word_count = len(tokens.words.starts)
+    if not word_count:
         return []
-    runs, weights = map(np.concatenate, zip(*parts, strict=True))
-    stride = len(tokens.words.starts) + 1
-    distinct, inverse = np.unique(runs @ [stride, 1], return_inverse=True)
-    totals, evidence = np.bincount(inverse, weights), []
-    for run in np.argsort(-np.abs(totals), kind="stable")[:most]:
-        first, last = divmod(int(distinct[run]), stride)
-        part = int(first >= tokens.texts[1])
-        start, end = (
-            int(at) - part * len(texts[0]) for at in (tokens.words.starts[first], tokens.words.ends[last - 1])
-        )
-        evidence.append(Evidence(start, end, texts[part][start:end], float(totals[run]), part))
-    return [item for item in evidence if item.weight]
+    parts = []
+    if network:
+        parts += _of_network(network, tokens, blend[NETWORK] * contrast)
+    if table:
+        parts.append(_of_table(table, tokens, blend[NGRAMS] * contrast))
+    runs = np.concatenate([part.runs for part in parts])
+    weights = np.concatenate([part.weights for part in parts])
+
+    # Each run becomes one number, so that the weights of equal runs can be added up.
+    base = word_count + 1
+    numbers, number_of_run = np.unique(runs[:, 0] * base + runs[:, 1], return_inverse=True)
+    totals = np.bincount(number_of_run, weights)
+    weightiest = np.argsort(-np.abs(totals), kind="stable")[:most]
+    return [
+        _evidence(texts, tokens, *divmod(int(numbers[run]), base), totals[run]) for run in weightiest if totals[run]
+    ]
 
 
-def _of_table(table: NgramTable, tokens: Tokens, contrast: np.ndarray) -> Weighed:
+def _evidence(texts: Sequence[str], tokens: Tokens, first_word: int, end_word: int, weight: float) -> Evidence:
+    if first_word < tokens.texts[1]:
+        part, offset = 0, 0
+    else:
+        part, offset = 1, len(texts[0])
+    start = int(tokens.words.starts[first_word]) - offset
+    end = int(tokens.words.ends[end_word - 1]) - offset
+    return Evidence(start, end, texts[part][start:end], float(weight), part)
+
+
+def _of_table(table: NgramTable, tokens: Tokens, contrast: np.ndarray) -> _Weighed:
     entries, _ = table.entries(tokens.words.normalised_folded_keys(), tokens.texts)
-    runs = ngram_spans(len(tokens.words.starts), table.longest)
-    known = entries[entries != MISSING]
+    is_known = entries != MISSING
+    runs = ngram_spans(len(tokens.words.starts), table.longest)[is_known]
     # A row has a weight for each label, so only some are gathered at a time.
-    groups = np.array_split(known, 1 + len(known) * len(contrast) // _WEIGHTS_AT_ONCE)
-    return runs[entries != MISSING], np.concatenate([table.weights[group] @ contrast for group in groups])
+    groups = np.array_split(entries[is_known], 1 + len(runs) * len(contrast) // _WEIGHTS_AT_ONCE)
+    return _Weighed(runs, np.concatenate([table.weights[group] @ contrast for group in groups]))
 
 
-def _of_network(network: TextNetwork, tokens: Tokens, contrast: np.ndarray) -> list[Weighed]:
-    """A pooled value contributes what the verdict loses without it, and passes that to where its filter peaked."""
+def _of_network(network: TextNetwork, tokens: Tokens, contrast: np.ndarray) -> list[_Weighed]:
+    """A pooled value contributes what the head loses without it, and passes that to where its filter peaked."""
     pool = network.pool(tokens)
     values = pool.values.ravel()
     without_each = values * (1 - np.eye(len(values), dtype=np.float32))
-    contributions = ((network.verdict(values) - network.verdict(without_each)) @ contrast).reshape(pool.values.shape)
+    losses = (network.head(values) - network.head(without_each)) @ contrast
+    contributions = losses.reshape(pool.values.shape)  # [texts, poolings, width]
     unclaimed = np.ones(pool.values.shape, bool)
-    reaches, reach_of = np.unique(network.reach, axis=0, return_inverse=True)
+    reaches, reach_of_unit = np.unique(network.reach, axis=0, return_inverse=True)
+    has_reach = np.eye(len(reaches))[reach_of_unit.ravel()]  # [width, reaches]
 
-    def read(states: np.ndarray, start: int) -> Weighed:
+    def read(states: np.ndarray, start: int) -> _Weighed:
         words = start + np.arange(len(states))
-        owners, sentences = (
-            bounds.searchsorted(words, side="right") - 1 for bounds in (tokens.texts, tokens.sentences)
-        )
-        by_unit = (pool.shares(states, start, unclaimed) * contributions[owners]).sum(1)
-        weights = by_unit @ np.eye(len(reaches))[reach_of.ravel()]  # [words, reaches]
-        lowest, highest = (tokens.sentences[sentences + edge, None, None] for edge in (0, 1))
-        runs = (words[:, None, None] + reaches).clip(lowest, highest)
-        return runs[weights != 0], weights[weights != 0]
+        text_of = tokens.texts.searchsorted(words, side="right") - 1
+        sentence_of = tokens.sentences.searchsorted(words, side="right") - 1
+        by_unit = (pool.shares(states, start, unclaimed) * contributions[text_of]).sum(1)  # [words, width]
+        weights = by_unit @ has_reach  # [words, reaches]
+        runs = words[:, None, None] + reaches  # [words, reaches, 2]
+        runs = runs.clip(tokens.sentences[sentence_of, None, None], tokens.sentences[sentence_of + 1, None, None])
+        return _Weighed(runs[weights != 0], weights[weights != 0])
 
     return network.map_states(tokens, read)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tagwright.core.corpus import Corpus
+from tagwright.core.examples import LabelledText
 from tagwright.fitting.presets import Preset
 from tagwright.text.keys import MISSING, KeyIndex
 from tagwright.text.ngrams import first_sightings, ngram_keys
@@ -26,14 +27,16 @@ class _Class(NamedTuple):
     bias: float
 
 
-def fit_nbsvm(corpus: Corpus, tokens: Tokens, labels: Sequence[str], preset: Preset) -> dict[str, np.ndarray]:
+def fit_nbsvm(
+    corpus: Corpus[LabelledText], tokens: Tokens, labels: Sequence[str], preset: Preset
+) -> dict[str, np.ndarray]:
     """The arrays of an `NgramTable`. Each class is told from all the others.
 
     All classes weigh the same n-grams: the commonest, as many as there is room for. With many classes those are
     too few, and each class weighs only the n-grams that tell for it.
     """
     keys, presence = _presence(tokens, preset.architecture.ngrams)
-    has_label = [np.array([label in document.labels for document in corpus.examples]) for label in labels]
+    has_label = [np.array([label in example.labels for example in corpus.examples]) for label in labels]
     room = _MOST_WEIGHTS // len(labels)
     if len(keys) > room:
         totals = _text_counts(presence)

@@ -1,8 +1,8 @@
 """A trained labeller of semantic roles."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,51 +10,58 @@ from tagwright.chain.decode import Decoder
 from tagwright.chain.tagset import TagSet
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import PREDICATE, PREDICATE_ROLES, RoleSentence, Sentence
-from tagwright.core.markup import Shown
+from tagwright.core.markup import Line, Shown
+from tagwright.core.saved_model import SavedModel
 from tagwright.core.schemes import Scheme, tags_of
-from tagwright.core.spans import Span, SpanArrays, as_dicts, by_owner
+from tagwright.core.spans import Span, SpanArrays, as_dicts, by_owner, owner_bounds
 from tagwright.engine.engine import BLOCK_WORDS, Block, Engine
 from tagwright.errors import TagwrightError
-from tagwright.io.model_folder import SavedModel
 from tagwright.tasks.model import Model, checked_list
-from tagwright.tasks.results import Frame
-from tagwright.tasks.scores import RoleScores, Scores
+from tagwright.tasks.roles.results import Frame, FrameArrays, FramesResult, draw_frames
+from tagwright.tasks.roles.scores import RoleScores
+from tagwright.tasks.scores import Counts
 from tagwright.tasks.spans.comparison import Comparison
+from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.locating import quoted, spaced
 from tagwright.text.layout import NO_PREDICATE, group_runs
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
 
+if TYPE_CHECKING:
+    import pyarrow as pa
 
-class FoundFrames(NamedTuple):
-    predicates: SpanArrays  # Each is one word.
-    arguments: SpanArrays
-    bounds: np.ndarray  # Of each predicate's arguments.
+    from tagwright.tasks.arrow import ArrowTexts
+
+_IS_PREDICATE = TagSet(["no", "yes"], plain=True)
+_YES = _IS_PREDICATE.labels.index("yes")
 
 
-class RoleLabeller(Model[list[Frame]]):
+class RoleLabeller(Model[list[Frame], RoleScores]):
     """Reads a sentence once to find its predicates, and once more for each. The word part runs only once."""
 
-    def __init__(self, saved: SavedModel, threads: int = 1, min_score: float = 0) -> None:
+    result_schema = FramesResult
+    takes_words = True
+
+    def __init__(self, saved: SavedModel[ChainDescription], threads: int = 1, min_score: float = 0) -> None:
         super().__init__(saved, threads, min_score)
         self.tags = TagSet(self.labels)
         self._engine = Engine(saved, len(self.tags))
-        transitions, temperature = saved.arrays["chain"]["transitions"], saved.config["temperature"]
+        transitions, temperature = saved.arrays["chain"]["transitions"], saved.description.temperature
         self.decoder = Decoder(self.tags, transitions, temperature)
-        # In the first reading a word is a predicate or it is not.
-        self._choices = [self.tags.outside, self.tags.names.index(f"S-{PREDICATE}")]
-        among = np.ix_([*self._choices, -1], [*self._choices, -1])
-        self._choose = Decoder(TagSet(["no", "yes"], plain=True), transitions[among], temperature)
-        self._predicate = self.labels.index(PREDICATE)
+        self._predicate_label = self.labels.index(PREDICATE)
+        # In the first reading a word has one of two tags: it is a predicate, or it is not.
+        self._predicate_tags = [self.tags.outside, self.tags.names.index(f"S-{PREDICATE}")]
+        with_edge = [*self._predicate_tags, -1]  # The last row and column are the sentence's start and end.
+        self._predicate_decoder = Decoder(_IS_PREDICATE, transitions[np.ix_(with_edge, with_edge)], temperature)
 
     def predict(self, text: str) -> list[Frame]:
-        return Shown(super().predict(text), text, self.labels)
+        """A frame for each predicate in one document, in order."""
+        return Shown(super().predict(text), text, self.labels, draw_frames)
 
     def predict_batch(self, texts: Sequence[str]) -> list[list[Frame]]:
         return self.frames_in(texts, *self.tokeniser(checked_list(texts)))
 
     def predict_tokenised(self, documents: Iterable[Sequence[Sequence[str]]]) -> Iterator[list[list[Frame]]]:
-        """For each document of tokenised sentences, each sentence's frames, with offsets into `" ".join(sentence)`."""
         return (self.frames_in(*spaced([document])) for document in documents)
 
     def tag(
@@ -63,9 +70,16 @@ class RoleLabeller(Model[list[Frame]]):
         """For each tokenised sentence, the IOB2 tags that go with each predicate's index. These are given or found."""
         sentences = list(map(checked_list, checked_list(sentences)))
         return [
-            {at: tags_of(sorted([*chunks, Span(at, at + 1, PREDICATE)]), len(words)) for at, chunks in frames.items()}
+            {predicate: _frame_tags(predicate, arguments, len(words)) for predicate, arguments in frames.items()}
             for words, frames in zip(sentences, self._arguments(sentences, predicates), strict=True)
         ]
+
+    def record(self, text: str, result: list[Frame]) -> dict[str, Any]:
+        frames = [{"predicate": frame.predicate._asdict(), "arguments": as_dicts(frame.arguments)} for frame in result]
+        return {"text": text, "frames": frames}
+
+    def draw(self, text: str, result: list[Frame]) -> list[Line]:
+        return draw_frames(text, result, self.labels)
 
     def compare(self, corpus: Corpus[RoleSentence]) -> Iterator[Comparison]:
         """The arguments of each frame, with its predicate given. The predicate's own words are no argument."""
@@ -78,84 +92,104 @@ class RoleLabeller(Model[list[Frame]]):
                 remark = f" (predicate {example.words[predicate]})"
                 yield Comparison.of(example, gold, arguments_of[predicate], Scheme.IOB2, remark)
 
-    def record(self, text: str, result: list[Frame]) -> dict[str, Any]:
-        frames = [{"predicate": frame.predicate._asdict(), "arguments": as_dicts(frame.arguments)} for frame in result]
-        return {"text": text, "frames": frames}
-
-    def find_predicates(self, tokens: Tokens) -> SpanArrays:
-        return SpanArrays.joined(self._engine.map_blocks(tokens, self._predicates_in))
-
-    def find(self, tokens: Tokens, given: np.ndarray | None = None) -> FoundFrames:
-        """`given` has the words that are predicates, in order."""
-
-        def read(block: Block) -> list[tuple[SpanArrays, SpanArrays, np.ndarray]]:
-            if given is None:
-                found = self._predicates_in(block)
-            else:
-                words = given[slice(*given.searchsorted([block.start, block.start + block.sentences[-1]]))]
-                found = SpanArrays(words, words + 1, np.full(len(words), self._predicate), np.ones(len(words)))
-            owners = block.sentences.searchsorted(found.starts - block.start, side="right") - 1
-            groups = group_runs(bounds_of(np.diff(block.sentences)[owners]), BLOCK_WORDS).tolist()
-            return [self._arguments_in(block, owners[a:b], found.take(slice(a, b))) for a, b in pairwise(groups)]
-
-        parts = [part for parts in self._engine.map_blocks(tokens, read) for part in parts]
-        predicates, arguments = (SpanArrays.joined([part[side] for part in parts]) for side in (0, 1))  # type: ignore[misc]
-        return FoundFrames(predicates, arguments, bounds_of([count for part in parts for count in part[2].tolist()]))
-
-    def _predicates_in(self, block: Block) -> SpanArrays:
-        scores = block.outputs(np.full(len(block.sentences) - 1, NO_PREDICATE))
-        answers = self._choose(np.ascontiguousarray(scores[:, self._choices]), block.sentences, block.start)
-        found = answers.take(answers.labels == 1).at_least(self.min_score)
-        return found._replace(labels=found.labels * self._predicate)
-
-    def _arguments_in(
-        self, block: Block, owners: np.ndarray, predicates: SpanArrays
-    ) -> tuple[SpanArrays, SpanArrays, np.ndarray]:
-        frames, words = block.of_sentences(owners)
-        places = predicates.starts - block.start - block.sentences[owners]
-        found = self.decoder(frames.outputs(places), frames.sentences).at_least(self.min_score)
-        frame_of = frames.sentences.searchsorted(found.starts, side="right") - 1
-        starts, ends = block.start + words[found.starts], block.start + words[found.ends - 1] + 1
-        is_own = (starts <= predicates.starts[frame_of]) & (predicates.starts[frame_of] < ends)
-        is_argument = ~is_own & (found.labels != self._predicate)
-        arguments = found._replace(starts=starts, ends=ends).take(is_argument)
-        return predicates, arguments, np.bincount(frame_of[is_argument], minlength=len(owners))
-
     def frames_in(self, texts: Sequence[str], tokens: Tokens, text_starts: np.ndarray) -> list[list[Frame]]:
         found = self.find(tokens)
         predicates, owners = quoted(found.predicates, texts, tokens, text_starts, self.label_names)
         arguments, _ = quoted(found.arguments, texts, tokens, text_starts, self.label_names)
-        arguments_of_each = (arguments[first:last] for first, last in pairwise(found.bounds.tolist()))
-        return by_owner(list(map(Frame, predicates, arguments_of_each)), owners, len(texts))
+        frames = list(map(Frame, predicates, found.by_predicate(arguments)))
+        return by_owner(frames, owners, len(texts))
+
+    def find(self, tokens: Tokens, given: np.ndarray | None = None) -> FrameArrays:
+        """The frames of a batch, by its words. `given` has the words that are predicates, in order."""
+
+        def read(block: Block) -> list[FrameArrays]:
+            predicates = self._predicates_in(block) if given is None else self._given_in(block, given)
+            owners = block.sentences.searchsorted(predicates.starts - block.start, side="right") - 1
+            # Each predicate takes a reading of its sentence. They run in groups that are no larger than a block.
+            readings = bounds_of(np.diff(block.sentences)[owners])
+            groups = [slice(*edges) for edges in pairwise(group_runs(readings, BLOCK_WORDS).tolist())]
+            return [self._arguments_in(block, owners[group], predicates.take(group)) for group in groups]
+
+        return FrameArrays.joined(list(chain.from_iterable(self._engine.map_blocks(tokens, read))))
+
+    def _predicates_in(self, block: Block) -> SpanArrays:
+        emissions = block.outputs(np.full(len(block.sentences) - 1, NO_PREDICATE))
+        of_two_tags = np.ascontiguousarray(emissions[:, self._predicate_tags])
+        answers = self._predicate_decoder(of_two_tags, block.sentences, block.start)
+        found = answers.take(answers.labels == _YES).at_least(self.min_score)
+        return found._replace(labels=np.full_like(found.labels, self._predicate_label))
+
+    def _given_in(self, block: Block, given: np.ndarray) -> SpanArrays:
+        first, last = given.searchsorted([block.start, block.start + block.sentences[-1]])
+        words = given[first:last]
+        return SpanArrays(words, words + 1, np.full(len(words), self._predicate_label), np.ones(len(words)))
+
+    def _arguments_in(self, block: Block, owners: np.ndarray, predicates: SpanArrays) -> FrameArrays:
+        """`owners` has each predicate's sentence. A sentence is read once for each of its predicates:
+
+        block       cooks sold mugs and left | ...
+        readings    cooks SOLD mugs and left | cooks sold mugs and LEFT | ...
+        words       0     1    2    3   4      0     1    2    3   4
+        """
+        readings, words = block.of_sentences(owners)
+        places = predicates.starts - block.start - block.sentences[owners]
+        found = self.decoder(readings.outputs(places), readings.sentences).at_least(self.min_score)
+        reading_of = readings.sentences.searchsorted(found.starts, side="right") - 1
+        starts = block.start + words[found.starts]
+        ends = block.start + words[found.ends - 1] + 1
+        its_predicate = predicates.starts[reading_of]
+        covers_predicate = (starts <= its_predicate) & (its_predicate < ends)
+        is_argument = ~covers_predicate & (found.labels != self._predicate_label)
+        arguments = found._replace(starts=starts, ends=ends).take(is_argument)
+        return FrameArrays(predicates, arguments, owner_bounds(reading_of[is_argument], len(owners)))
 
     def _arguments(
         self, sentences: Sequence[Sequence[str]], predicates: Iterable[Sequence[int]] | None
     ) -> list[dict[int, list[Span]]]:
-        offsets, given = bounds_of(list(map(len, sentences))), None
-        if predicates is not None:
-            listed = [(number, at) for number, its in zip(range(len(sentences)), predicates, strict=True) for at in its]
-            if any(not 0 <= at < len(sentences[number]) for number, at in listed):
-                raise TagwrightError("a predicate must be the index of one of its sentence's words")
-            given = np.unique(np.array([offsets[number] + at for number, at in listed], int))
+        """For each sentence, the arguments of each predicate. All count its words."""
+        bounds = bounds_of(list(map(len, sentences)))
+        given = None if predicates is None else among_all_words(predicates, bounds)
         found = self.find(Tokens.of([sentences]), given)
-        results: list[dict[int, list[Span]]] = [{} for _ in sentences]
-        found_predicates, owners = found.predicates.within(offsets)
-        arguments = found.arguments.within(offsets)[0].objects(self.label_names)
-        placed = zip(owners.tolist(), found_predicates.starts.tolist(), pairwise(found.bounds.tolist()), strict=True)
-        for owner, predicate, (first, last) in placed:
-            results[owner][predicate] = arguments[first:last]
-        return results
+        found_predicates, owners = found.predicates.within(bounds)
+        arguments, _ = found.arguments.within(bounds)
+        frames = zip(
+            found_predicates.starts.tolist(), found.by_predicate(arguments.objects(self.label_names)), strict=True
+        )
+        return list(map(dict, by_owner(list(frames), owners, len(sentences))))
 
-    def _score(self, corpus: Corpus) -> Scores:
-        scores = RoleScores(unseen_labels=sorted(set(corpus.labels) - set(self.labels)))
+    def _arrow_results(self, texts: "ArrowTexts") -> "pa.Array":
+        from tagwright.tasks.roles.arrow import frame_column
+
+        tokens = self.tokeniser.cut(texts.characters, texts.bounds)
+        return frame_column(self.find(tokens), tokens, texts, self.labels)
+
+    def _score(self, corpus: Corpus[RoleSentence]) -> RoleScores:
+        unseen = sorted(set(corpus.labels) - set(self.labels))
+        scores = RoleScores(unseen_labels=unseen, predicates=self._predicate_counts(corpus.examples))
         for comparison in self.compare(corpus):
             scores.add_comparison(comparison)
-        sentences = [document.sentences[0] for document in corpus.examples]
-        offsets = bounds_of([len(sentence.words) for sentence in sentences]).tolist()
-        gold_words = {
-            at + chunk.start for at, sentence in zip(offsets, sentences, strict=False) for chunk in sentence.spans
-        }
-        scores.add_predicates(
-            gold_words, set(self.find_predicates(Tokens.of([[s.words for s in sentences]])).starts.tolist())
-        )
         return scores
+
+    def _predicate_counts(self, examples: Sequence[RoleSentence]) -> Counts:
+        sentences = [example.words for example in examples]
+        gold = among_all_words([example.predicates for example in examples], bounds_of(list(map(len, sentences))))
+        found = SpanArrays.joined(self._engine.map_blocks(Tokens.of([sentences]), self._predicates_in)).starts
+        return Counts(correct=len(np.intersect1d(gold, found)), predicted=len(found), gold=len(gold))
+
+    def _scored_labels(self, corpus: Corpus[RoleSentence]) -> set[str]:
+        return super()._scored_labels(corpus).difference(PREDICATE_ROLES)
+
+
+def among_all_words(predicates: Iterable[Sequence[int]], sentence_bounds: np.ndarray) -> np.ndarray:
+    """From each sentence's predicates, their places among the words of all sentences, in order."""
+    words = []
+    for (start, end), its_predicates in zip(pairwise(sentence_bounds.tolist()), predicates, strict=True):
+        for predicate in its_predicates:
+            if not 0 <= predicate < end - start:
+                raise TagwrightError("a predicate must be the index of one of its sentence's words")
+            words.append(start + predicate)
+    return np.unique(np.array(words, int))
+
+
+def _frame_tags(predicate: int, arguments: list[Span], length: int) -> list[str]:
+    return tags_of(sorted([*arguments, Span(predicate, predicate + 1, PREDICATE)]), length)

@@ -24,9 +24,10 @@ def bridged(tokens: Tokens, find_in_parts: Callable[[Tokens], SpanArrays]) -> Sp
     found, cuts = find_in_parts(tokens), tokens.cuts()
     if not len(cuts):
         return found
-    lefts = cuts - _HALF_BRIDGE
-    rights = np.minimum(cuts + _HALF_BRIDGE, tokens.sentences[tokens.sentences.searchsorted(cuts)])
-    words, bounds = items_of(np.column_stack([lefts, rights]).ravel(), 2 * np.arange(len(cuts)))
+    sentence_ends = tokens.sentences[tokens.sentences.searchsorted(cuts)]
+    lefts, rights = cuts - _HALF_BRIDGE, np.minimum(cuts + _HALF_BRIDGE, sentence_ends)
+    edges = np.column_stack([lefts, rights]).ravel()
+    words, bounds = items_of(edges, np.arange(0, len(edges), 2))  # Every second run lies between two bridges.
     across = find_in_parts(Tokens(tokens.words.take(words), bounds, np.arange(len(bounds))))
     across = across._replace(starts=words[across.starts], ends=words[across.ends - 1] + 1)
 

@@ -14,7 +14,6 @@ from scipy.special import expit, logit
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import Sentence
 from tagwright.core.spans import Span
-from tagwright.core.task_name import TaskName
 from tagwright.io.offsets import tokenised
 from tagwright.text.characters import KINDS, UNSPACED
 from tagwright.text.conventions import Conventions
@@ -55,20 +54,19 @@ class _Characters(NamedTuple):
         return starts_word
 
 
-def segmented(corpus: Corpus, conventions: Conventions) -> Segmented:
-    """Conventions with a segmenter, if the corpus needs one, and the corpus with the mistakes that it makes."""
+def segmented(corpus: Corpus, conventions: Conventions, *, has_spans: bool) -> Segmented:
+    """Conventions with a segmenter, if the corpus needs one. Spans are also learned under its mistakes."""
     sentences = [sentence for sentence in corpus.sentences() if len(sentence.words)]
     if not _has_unspaced_words(sentences):
         return Segmented(conventions, corpus, 1)
     characters = _characters(sentences, conventions)
-    marks_spans = corpus.task is TaskName.TAG and not corpus.plain
     if conventions.segmenter:
         odds = conventions.segmenter.odds(characters.tokens)
     else:
         log.info("The corpus has words in a script without spaces, so the model also learns where those end.")
-        segmenter, odds = _learn(characters, _CUT_FOR_SPANS if marks_spans else 0.5)
+        segmenter, odds = _learn(characters, _CUT_FOR_SPANS if has_spans else 0.5)
         conventions = replace(conventions, joins_characters=True, segmenter=segmenter)
-    if not marks_spans:  # Their tags belong to the words as they are.
+    if not has_spans:  # Other tags belong to the words as they are.
         return Segmented(conventions, corpus, 1)
 
     documents, random = list(corpus.examples), np.random.default_rng(0)
@@ -77,7 +75,8 @@ def segmented(corpus: Corpus, conventions: Conventions) -> Segmented:
         thresholds = random.random(len(odds)) ** 2 - 0.04  # Most are low, and a few cut whatever the odds.
         recut = _recut(sentences, characters, np.where(is_open, expit(odds) > thresholds, starts_word))
         for document in corpus.examples:
-            documents.append(replace(document, sentences=[next(recut) for s in document.sentences if len(s.words)]))
+            its_sentences = [next(recut) for sentence in document.sentences if len(sentence.words)]
+            documents.append(replace(document, sentences=its_sentences))
     return Segmented(conventions, replace(corpus, examples=documents), CUTTINGS)
 
 
@@ -147,12 +146,21 @@ def _fit(features: np.ndarray, is_cut: np.ndarray) -> np.ndarray:
 
 
 def _recut(sentences: Sequence[Sentence], characters: _Characters, is_cut: np.ndarray) -> Iterator[Sentence]:
-    """The sentences with words that start where `is_cut` says, and at the edges of spans and unknown words."""
+    """The sentences with words that start where `is_cut` says, and at the edges of spans and unknown words.
+
+    tokens    a b c d e f
+    old      |a b|c d e|f|     the given words, as bounds among the tokens; the second is a span
+    is_cut   |a|b c|d e f
+    new      |a|b|c|d e|f|     the span now has two words
+    """
     tokens, first_word = characters.tokens.words.strings(), 0
     for sentence in sentences:
         old = characters.words[first_word : first_word + len(sentence.words) + 1].tolist()
         first_word += len(sentence.words)
-        stretches = [*(span[:2] for span in sentence.spans), *((word, word + 1) for word in sentence.unknown)]
+        stretches = [
+            *((span.start, span.end) for span in sentence.spans),
+            *((word, word + 1) for word in sentence.unknown),
+        ]
         cuts = (old[0] + np.flatnonzero(is_cut[old[0] : old[-1]])).tolist()
         new = sorted({old[0], old[-1], *cuts, *(old[edge] for stretch in stretches for edge in stretch)})
         place = {token: word for word, token in enumerate(new)}

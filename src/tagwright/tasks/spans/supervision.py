@@ -7,42 +7,47 @@ from itertools import pairwise
 
 import numpy as np
 
-from tagwright.chain.tagset import TagSet
+from tagwright.chain.tagset import NO_LABEL_NUMBER, TagSet
 from tagwright.core.corpus import Corpus
-from tagwright.core.examples import Sentence
+from tagwright.core.examples import Sentence, TaggedDocument
 from tagwright.core.spans import Span
 from tagwright.text.tokens import MAX_SENTENCE
 
 
 def supervision(sentences: Sequence[Sentence], tags: TagSet) -> tuple[np.ndarray, np.ndarray]:
-    """For each word a rule, and for each rule the tags that it allows. A known tag's rule is the tag itself."""
+    """For each word a row of [rows, tags], which says the tags that it may have. A known tag's row is the tag itself.
+
+    gold       O      B-PER          ?          O, where nobody looked for LOC
+    allowed    O      any of PER     any tag    O, or any of LOC
+    """
     allowed = list(np.eye(len(tags), dtype=bool))
-    rules: dict[tuple[int, ...], int] = {}
-    ids = {label: index for index, label in enumerate(tags.labels)}
+    rows: dict[tuple[int, ...], int] = {}
+    numbers = {label: number for number, label in enumerate(tags.labels)}
 
     def any_tag_of(*labels: int) -> int:
-        """-1 is the label of O."""
-        if labels not in rules:
-            rules[labels] = len(allowed)
+        if labels not in rows:
+            rows[labels] = len(allowed)
             allowed.append(np.isin(tags.label_of, labels))
-        return rules[labels]
+        return rows[labels]
 
-    paths, anything = [], any_tag_of(-1, *ids.values())
+    any_tag = any_tag_of(NO_LABEL_NUMBER, *numbers.values())
+    paths = []
     for sentence in sentences:
         path = tags.encode(_cut_at_limit(sentence.spans), len(sentence.words))
         if sentence.unmarked:
-            path[path == tags.outside] = any_tag_of(-1, *(ids[label] for label in sentence.unmarked))
+            path[path == tags.outside] = any_tag_of(NO_LABEL_NUMBER, *(numbers[label] for label in sentence.unmarked))
         if unknown := set(sentence.unknown):
-            for start, end, label, *_ in sentence.spans:  # Next to an unknown word, a span may go on.
-                for edge, beyond in [(start, start - 1), (end - 1, end)]:
-                    if beyond in unknown:
-                        path[edge] = any_tag_of(ids[label])
-            path[list(unknown)] = anything
+            for span in sentence.spans:  # Next to an unknown word, a span may go on.
+                if span.start - 1 in unknown:
+                    path[span.start] = any_tag_of(numbers[span.label])
+                if span.end in unknown:
+                    path[span.end - 1] = any_tag_of(numbers[span.label])
+            path[list(unknown)] = any_tag
         paths.append(path)
     return np.concatenate(paths), np.array(allowed)
 
 
-def cut_between_spans(corpus: Corpus) -> Corpus:
+def cut_between_spans(corpus: Corpus[TaggedDocument]) -> Corpus[TaggedDocument]:
     """With each long sentence in parts that the network can read whole, and no span in two of them."""
     if all(len(sentence.words) <= MAX_SENTENCE for sentence in corpus.sentences()):
         return corpus
@@ -56,7 +61,7 @@ def cut_between_spans(corpus: Corpus) -> Corpus:
 def _parts(sentence: Sentence) -> Iterator[Sentence]:
     length, unknown = len(sentence.words), sorted(sentence.unknown)
     may_cut = np.ones(length + 1, bool)  # Before each word.
-    for start, end, _, *_ in sentence.spans:
+    for start, end, *_ in sentence.spans:
         may_cut[start + 1 : end] = False
     for word in unknown:  # A span may go on through it.
         may_cut[word : word + 2] = False

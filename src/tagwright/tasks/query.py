@@ -1,6 +1,6 @@
-"""What requests and answers hold, under the names that Hugging Face's pipelines use."""
+"""What a request to the server holds, under the names that Hugging Face's pipelines use."""
 
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
@@ -42,22 +42,6 @@ class Query(Struct):
         """Texts or pairs, as a model takes them."""
         given = self.inputs if isinstance(self.inputs, list) else [self.inputs]
         return [item if isinstance(item, str) else (item.text, item.text_pair) for item in given]
-
-
-class Entity(TypedDict):
-    entity_group: str
-    score: float
-    word: str
-    start: int
-    end: int
-    arguments: NotRequired[list["Entity"]]  # Of a predicate.
-
-
-class Label(TypedDict):
-    label: str | None
-    score: float
-    labels: NotRequired[list["Label"]]  # If a text may have several.
-    evidence: NotRequired[list[dict[str, Any]]]
 
 
 def length_of(given: str | tuple[str, str]) -> int:

@@ -1,0 +1,39 @@
+"""Bringing an older model's description up to date. Nothing else knows of older forms."""
+
+from typing import Any
+
+FORMAT_VERSION = 1
+
+# The first models of format 1 were all taggers with these files and settings, and so did not name them.
+_FIRST_FILES = ["word.onnx", "context.onnx", "lexicon.safetensors", "vocabularies.safetensors", "chain.safetensors"]
+_FIRST_ARCHITECTURE = {
+    "vectors": "static",
+    "embedding_width": 50,
+    "features": "spelling",
+    "filter_widths": [],
+    "activation": "relu",
+    "direction": "both",
+    "layers": 1,
+    "combination": "mean",
+    "pooling": ["max"],
+    "hidden_width": 0,
+    "marks_shared_words": False,
+    "ngrams": 0,
+}
+_UNUSED_CHARACTER_WIDTH = 25
+
+
+def migrate(config: dict[str, Any]) -> dict[str, Any]:
+    """The `config` of a manifest, as this release would have written it."""
+    if "files" not in config:
+        architecture = _FIRST_ARCHITECTURE | config["architecture"]
+        filters = architecture.pop("character_filters")
+        architecture["characters"] = "cnn" if filters else "none"
+        architecture["character_width"] = filters or _UNUSED_CHARACTER_WIDTH
+        config = config | {
+            "architecture": architecture,
+            "parameter_counts": {},
+            "gazetteers": {},
+            "files": _FIRST_FILES,
+        }
+    return config

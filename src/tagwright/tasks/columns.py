@@ -1,0 +1,16 @@
+"""What a task must offer, for `predict` to write its results in columns, a word a row."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+
+from tagwright.io.unlabelled import Sentences
+
+
+class Columns(ABC):
+    @abstractmethod
+    def write(self, sentences: Sentences, texts: Sequence[str | None]) -> Iterator[str]:
+        """`texts` has each document's raw text, or None if its words came already cut."""
+
+    def in_order(self, piece: str) -> str:
+        """Pieces are written on several threads, and then each passes through here in its turn."""
+        return piece

@@ -1,0 +1,111 @@
+"""A classifier in training: a network, NBSVM's n-grams, or both."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+
+from tagwright.core.corpus import Corpus
+from tagwright.core.description import Arrays
+from tagwright.core.examples import LabelledText
+from tagwright.core.saved_model import SavedModel
+from tagwright.errors import TagwrightError
+from tagwright.fitting.learner import Learner, Resources
+from tagwright.fitting.presets import Preset
+from tagwright.fitting.warm_start import WarmStart
+from tagwright.nn.network import TextNetwork
+from tagwright.tasks.labels.calibration import calibrated_classifier
+from tagwright.tasks.labels.dataset import TextDataset
+from tagwright.tasks.labels.description import HEAD_GRAPH, NETWORK, NGRAMS, ClassifierDescription
+from tagwright.tasks.labels.nbsvm import fit_nbsvm
+from tagwright.tasks.labels.presets import PAIR_PRESETS, TEXT_PRESETS
+from tagwright.text.conventions import Conventions
+from tagwright.text.tokeniser import Tokeniser
+from tagwright.text.tokens import Tokens
+
+_TAGGING_SETTINGS = ("head", "note_width", "combination", "lone_sentences", "reads_documents")
+
+
+class TextLearner(Learner):
+    presets = TEXT_PRESETS
+    unread_settings: ClassVar[Sequence[str]] = (*_TAGGING_SETTINGS, "marks_shared_words")
+    tolerance = 0.01  # Accuracy on some hundred texts is noisy, and the last epochs are the steadiest.
+    remedy_for_one_answer = "pass --set balance=1 if the other labels are rare"
+    takes_pairs: ClassVar[bool] = False
+
+    def __init__(self, corpus: Corpus[LabelledText], preset: Preset, resources: Resources) -> None:
+        conventions = resources.continued.conventions if resources.continued else Conventions()
+        self._prepare(corpus, preset, resources, conventions)
+        self.architecture = replace(self.architecture, reads_documents=False)
+        self._has_several = corpus.has_several_labels
+        counts = corpus.label_counts()
+        self._label_counts = [counts[label] for label in self.labels]
+        tokens = self._tokens_of(corpus)
+        if not len(tokens.words.starts):
+            raise TagwrightError("every text is empty; check --text-column")
+        self._ngrams = fit_nbsvm(corpus, tokens, self.labels, preset) if self.architecture.ngrams else None
+        if self.architecture.encoders:
+            self.data = TextDataset(corpus, tokens, self.labels, self.gazetteer, self.architecture.marks_shared_words)
+            self._build()
+
+    @classmethod
+    def warm_start_from(cls, saved: SavedModel[ClassifierDescription], corpus: Corpus[LabelledText]) -> WarmStart:
+        warm_start = super().warm_start_from(saved, corpus)
+        if missing := sorted(set(saved.description.labels) - set(corpus.labels)):
+            raise TagwrightError(f"the model would forget {', '.join(missing):.200}; add examples of each")
+        return warm_start
+
+    def calibrated(self, model: SavedModel[ClassifierDescription], dev: Corpus[LabelledText]) -> SavedModel:
+        return calibrated_classifier(model, dev)
+
+    def completed(
+        self, model: SavedModel[ClassifierDescription], everything: Corpus[LabelledText] | None
+    ) -> SavedModel:
+        if everything and self._ngrams:  # They need no dev data, and are quick to fit again.
+            ngrams = fit_nbsvm(everything, self._tokens_of(everything), self.labels, self.preset)
+            model = model.with_arrays(NGRAMS, ngrams)
+        counts = np.array(self._label_counts)
+        biases = np.array(model.description.biases) - self.preset.balance * np.log(counts / counts.mean())
+        return model.described(biases=biases.tolist())
+
+    def _tokens_of(self, corpus: Corpus[LabelledText]) -> Tokens:
+        return Tokeniser(self.conventions)(corpus.texts())[0]
+
+    def _build(self) -> None:
+        sizes = self._choose_inputs() | {"labels": len(self.labels)}
+        network = TextNetwork(
+            self.architecture, sizes, self.preset.dropout, pairs=self.takes_pairs, multiple=self._has_several
+        )
+        head = network.verdict
+        # It starts out by guessing each label as often as it occurs.
+        shares = (torch.tensor(self._label_counts) + 1) / (self.data.targets + 2)
+        head.output.bias.data = shares.logit() if self._has_several else shares.log()
+        examples = self._example_inputs(network, sizes) | {HEAD_GRAPH: {"pooled": torch.zeros(3, head.width)}}
+        self._start(network, examples, self.labels)
+        self.network = network
+
+    def _own_description(self, shared_fields: dict[str, Any]) -> ClassifierDescription:
+        blend = {}
+        if self.network:
+            blend[NETWORK] = 1.0
+        if self._ngrams:
+            blend[NGRAMS] = 1.0
+        biases = [0.0] * len(self.labels)
+        return ClassifierDescription(several_labels=self._has_several, blend=blend, biases=biases, **shared_fields)
+
+    def _own_arrays(self) -> dict[str, Arrays]:
+        return {NGRAMS: self._ngrams} if self._ngrams else {}
+
+    def _parameter_counts(self) -> dict[str, int]:
+        counts = super()._parameter_counts()
+        if not self._ngrams:
+            return counts
+        return {NGRAMS: self._ngrams["weights"].size + len(self._ngrams.get("sparse_weights", ()))} | counts
+
+
+class PairLearner(TextLearner):
+    presets = PAIR_PRESETS
+    unread_settings = (*_TAGGING_SETTINGS, "ngrams", "svm_share")
+    takes_pairs = True

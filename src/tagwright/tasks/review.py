@@ -1,0 +1,76 @@
+"""What the review tools ask a task about a model: where it and the gold data disagree, and what it suggests."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import ClassVar, Generic, NamedTuple
+
+from tagwright.core.corpus import Corpus
+from tagwright.core.markup import Line
+from tagwright.errors import TagwrightError
+from tagwright.tasks.model import ModelType
+
+
+class MistakeKind(StrEnum):
+    MISSED = "missed"
+    SPURIOUS = "spurious"
+    BOUNDARY = "boundary"
+    TYPE = "type"
+
+
+class Mistake(NamedTuple):
+    kind: MistakeKind
+    place: str
+    gold: Line
+    predicted: Line
+    score: float  # Of what was predicted, or 0 if nothing was.
+
+
+class Suspect(NamedTuple):
+    """A mistake, which may be the gold data's."""
+
+    gold_probability: float  # As the model sees it.
+    mistake: Mistake
+
+
+class Answers(NamedTuple):
+    """A model's answers beside the gold ones, for a run's reports."""
+
+    file_parts: Iterable[str]  # The content of `Review.answers_file`.
+    lines: list[list[str]]  # For each sentence or text: itself, its gold answer, and the model's.
+
+
+class Review(ABC, Generic[ModelType]):
+    answers_file: ClassVar[str]
+    scores_on_threads: ClassVar[bool] = True  # Whether `evaluate` uses the model's threads.
+
+    def __init__(self, model: ModelType) -> None:
+        self.model = model
+
+    @abstractmethod
+    def mistakes(self, corpus: Corpus, labels: Collection[str] | None = None) -> Iterator[Mistake]:
+        """With `labels`, only the mistakes that count against one of them."""
+
+    @abstractmethod
+    def suspects(self, corpus: Corpus) -> list[Suspect]: ...
+
+    @abstractmethod
+    def answers(self, corpus: Corpus) -> Answers: ...
+
+    def suggestions(self, texts: Sequence[str]) -> Corpus:
+        """The model's answers as labelled data, for people to correct."""
+        raise TagwrightError(f"annotation tools take spans and classes, not {self.model.task.data}; use predict")
+
+    @property
+    def reads_documents(self) -> bool:
+        """Whether the answer for a sentence depends on the sentences around it."""
+        return False
+
+    def sentences_alone(self, corpus: Corpus) -> Corpus:
+        """With each sentence as a document of its own, for a model that reads documents."""
+        return corpus
+
+    def colours(self, corpus: Corpus) -> dict[str, int]:
+        """One for each label of either side."""
+        labels = dict.fromkeys([*self.model.labels, *corpus.labels])
+        return {label: colour for colour, label in enumerate(labels)}

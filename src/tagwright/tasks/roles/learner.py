@@ -1,0 +1,63 @@
+"""A labeller of semantic roles in training."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import RoleSentence
+from tagwright.core.saved_model import SavedModel
+from tagwright.fitting.learner import Resources
+from tagwright.fitting.presets import Preset
+from tagwright.tasks.roles.dataset import RoleDataset
+from tagwright.tasks.roles.model import RoleLabeller
+from tagwright.tasks.roles.presets import ROLE_PRESETS
+from tagwright.tasks.spans.calibration import Outcomes, decoders_of, with_temperature
+from tagwright.tasks.spans.chain_learner import ChainLearner
+from tagwright.tasks.spans.data import conventions_of
+from tagwright.tasks.spans.description import ChainDescription
+from tagwright.tasks.spans.segmenting import segmented
+from tagwright.text.tokens import Tokens
+from tagwright.text.words import bounds_of
+
+_CALIBRATING_SENTENCES = 500  # Each temperature takes a run of the whole model.
+
+
+class RoleLearner(ChainLearner):
+    presets = ROLE_PRESETS
+    unread_settings = (
+        "pooling",
+        "hidden_width",
+        "balance",
+        "reads_documents",
+        "ngrams",
+        "svm_share",
+        "marks_shared_words",
+    )
+
+    def __init__(self, corpus: Corpus[RoleSentence], preset: Preset, resources: Resources) -> None:
+        conventions = resources.continued.conventions if resources.continued else conventions_of(corpus)
+        self._prepare(corpus, preset, resources, segmented(corpus, conventions, has_spans=False).conventions)
+        self.data = RoleDataset(corpus, self.tags, self.gazetteer)
+        self._build(has_documents=False, example_predicates=np.array([3, 5]))
+
+    def calibrated(self, model: SavedModel[ChainDescription], dev: Corpus[RoleSentence]) -> SavedModel:
+        return with_temperature(model, _argument_outcomes(model, dev.examples[:_CALIBRATING_SENTENCES]))
+
+
+def _argument_outcomes(model: SavedModel[ChainDescription], examples: Sequence[RoleSentence]) -> Outcomes:
+    labeller, sentences = RoleLabeller(model), [example.words for example in examples]
+    first_words = bounds_of(list(map(len, sentences)))[:-1].tolist()
+    gold = {}  # By predicate. All count among the words of all sentences.
+    for first, example in zip(first_words, examples, strict=True):
+        for predicate, spans in example.frames:
+            gold[first + predicate] = {(first + span.start, first + span.end, span.label) for span in spans}
+
+    tokens, predicates, scores = Tokens.of([sentences]), sorted(gold), []
+    for decoder in decoders_of(model):
+        labeller.decoder = decoder
+        found = labeller.find(tokens, np.array(predicates, int))
+        scores.append(found.arguments.scores)
+    frames = zip(predicates, found.by_predicate(found.arguments.objects(labeller.label_names)), strict=True)
+    is_right = [span.identity in gold[predicate] for predicate, arguments in frames for span in arguments]
+    return Outcomes(np.array(is_right, bool), np.array(scores))

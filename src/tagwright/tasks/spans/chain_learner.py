@@ -1,0 +1,48 @@
+"""What learners share whose network scores a chain of tags."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tagwright.chain.tagset import TagSet
+from tagwright.core.corpus import Corpus
+from tagwright.core.description import Arrays
+from tagwright.fitting.learner import Learner, Resources
+from tagwright.fitting.presets import Preset
+from tagwright.nn.network import TagNetwork
+from tagwright.tasks.spans.description import ChainDescription
+from tagwright.text.conventions import Conventions
+
+
+class ChainLearner(Learner):
+    network: TagNetwork
+
+    @property
+    def tags(self) -> TagSet:
+        return TagSet(self.labels, plain=self._is_plain)
+
+    def _prepare(self, corpus: Corpus, preset: Preset, resources: Resources, conventions: Conventions) -> None:
+        super()._prepare(corpus, preset, resources, conventions)
+        self._is_plain = corpus.plain
+
+    def _build(self, *, has_documents: bool, example_predicates: np.ndarray | None = None) -> None:
+        """Make the network, once there is `data`. It reads a predicate if there are examples of them to trace."""
+        tags, continued = self.tags, self._resources.continued
+        if not has_documents and not continued:
+            self.architecture = replace(self.architecture, reads_documents=False)
+        if set(self.architecture.encoders) == {"linear"}:  # Its window sums are the emissions.
+            self.architecture = replace(self.architecture, window_width=len(tags))
+        sizes = self._choose_inputs() | {"predicates": example_predicates is not None}
+        self.network = TagNetwork(self.architecture, sizes, tags, self.preset.dropout)
+        self._start(self.network, self._example_inputs(self.network, sizes, example_predicates), tags.names)
+        if continued and self._resources.warm_start:
+            self._resources.warm_start.continue_chain(self.network, tags.names)
+
+    def _own_description(self, shared_fields: dict[str, Any]) -> ChainDescription:
+        continued = self._resources.continued
+        temperature = continued.description.temperature if continued else 1.0
+        return ChainDescription(plain=self._is_plain, temperature=temperature, **shared_fields)
+
+    def _own_arrays(self) -> dict[str, Arrays]:
+        return {"chain": {"transitions": self.network.head.transitions.detach().cpu().numpy().copy()}}

@@ -1,0 +1,126 @@
+"""Tagged words and spans as data: cutting, limits, holding out and checks."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+
+from typing_extensions import TypeVar
+
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Example, Sentence, TaggedDocument
+from tagwright.core.schemes import OUTSIDE
+from tagwright.errors import TagwrightError
+from tagwright.io.files import Source
+from tagwright.io.offsets import tokenised
+from tagwright.tasks.data import DataRules, Placed, inconsistencies
+from tagwright.text.conventions import Conventions
+
+_Example = TypeVar("_Example", bound=Example)
+
+# A tag costs time with the square of their number. So many are nearly always a column of words, chosen by mistake.
+MOST_TAGS = 2000
+_TAGS_FOR_A_LABEL = 4  # B, I, E and S.
+_PASSAGE_SENTENCES = 10
+_LONGEST_PHRASE = 8
+_LEAST_DUPLICATE_WORDS = 4  # Shorter sentences repeat by themselves.
+
+
+class SentenceRules(DataRules[_Example]):
+    """For examples that are made of tagged sentences."""
+
+    labels_option = "--tag-column"
+
+    def distinct_sentences(self, example: _Example) -> Sequence[Sentence]:
+        return example.sentences
+
+    def most_labels(self, corpus: Corpus[_Example]) -> int:
+        return MOST_TAGS if corpus.plain else MOST_TAGS // _TAGS_FOR_A_LABEL
+
+    def size(self, corpus: Corpus[_Example]) -> str:
+        lengths = [len(sentence.words) for example in corpus.examples for sentence in self.distinct_sentences(example)]
+        if not lengths:
+            return f"{len(corpus.examples):,} texts"
+        return f"{len(lengths):,} sentences, {sum(lengths):,} words"
+
+    def inputs(self, corpus: Corpus[_Example]) -> Iterator[tuple[str, ...]]:
+        return (tuple(sentence.words) for sentence in corpus.sentences())
+
+    def placed_inputs(self, corpus: Corpus[_Example]) -> Iterator[Placed]:
+        for example in corpus.examples:
+            for sentence in self.distinct_sentences(example):
+                if len(sentence.words) >= _LEAST_DUPLICATE_WORDS:
+                    yield Placed(tuple(sentence.words), sentence.place_of(example.place))
+
+    def placed_labels(self, corpus: Corpus[_Example], labels: Container[str]) -> Iterator[Placed]:
+        for place, sentence in _placed_sentences(corpus):
+            for span in sentence.spans:
+                if span.label in labels:
+                    yield Placed(span.label, sentence.place_of(place, span.start))
+
+
+class SpanData(SentenceRules[TaggedDocument]):
+    def cut(self, corpus: Corpus[TaggedDocument], conventions: Conventions | None) -> Corpus[TaggedDocument]:
+        return tokenised(corpus, conventions)
+
+    def cut_dev(self, dev: Corpus[TaggedDocument], corpus: Corpus[TaggedDocument]) -> Corpus[TaggedDocument]:
+        if dev.plain != corpus.plain:
+            remedy = "check their tags, or pass --scheme"
+            raise TagwrightError(f"only one of the training and dev data marks spans; {remedy}")
+        return tokenised(dev, conventions_of(corpus)) if dev.texts() else dev
+
+    def check_trainable(self, corpus: Corpus[TaggedDocument], path: Source | None) -> None:
+        super().check_trainable(corpus, path)
+        if not corpus.plain:
+            return
+        distinct_words = {word for sentence in corpus.sentences() for word in sentence.words}
+        if len(corpus.labels) > max(20, 0.8 * len(distinct_words)):
+            raise TagwrightError("there are nearly as many tags as words; give one word and its tag a line", path)
+
+    def kind(self, corpus: Corpus[TaggedDocument]) -> str:
+        return f"{corpus.scheme} tags"
+
+    def units(self, corpus: Corpus[TaggedDocument], least: int) -> Sequence[TaggedDocument]:
+        if len(corpus.examples) >= least:
+            return corpus.examples
+        return [
+            TaggedDocument(document.sentences[first : first + _PASSAGE_SENTENCES], place=document.place)
+            for document in corpus.examples
+            for first in range(0, len(document.sentences), _PASSAGE_SENTENCES)
+        ]
+
+    def unit_size(self, unit: TaggedDocument) -> int:
+        return len(unit.sentences)
+
+    def oddities(self, corpus: Corpus[TaggedDocument]) -> dict[str, list[str]]:
+        if corpus.plain:
+            return {}
+        return {"phrases that are labelled in different ways": inconsistencies(_labelled_phrases(corpus))}
+
+
+def conventions_of(corpus: Corpus) -> Conventions:
+    """Those that its texts were cut by, or else those that its words show."""
+    return corpus.conventions or Conventions.learn(sentence.words for sentence in corpus.sentences())
+
+
+def _placed_sentences(corpus: Corpus) -> Iterator[tuple[str, Sentence]]:
+    return ((example.place, sentence) for example in corpus.examples for sentence in example.sentences)
+
+
+def _labelled_phrases(corpus: Corpus[TaggedDocument]) -> Iterator[tuple[str, str, str]]:
+    """The phrase, label and place of each span, and then of each time that such a phrase stands outside all spans."""
+    phrases = set()
+    lengths_from: defaultdict[str, set[int]] = defaultdict(set)  # By a phrase's first word.
+    for place, sentence in _placed_sentences(corpus):
+        for span in sentence.spans:
+            phrase = " ".join(sentence.words[span.start : span.end])
+            phrases.add(phrase)
+            lengths_from[sentence.words[span.start]].add(min(span.end - span.start, _LONGEST_PHRASE))
+            yield phrase, span.label, sentence.place_of(place, span.start)
+    for place, sentence in _placed_sentences(corpus):
+        taken = sentence.words_in_spans().union(sentence.unknown)
+        for start, word in enumerate(sentence.words):
+            for length in lengths_from.get(word, ()):
+                end = start + length
+                is_free = end <= len(sentence.words) and taken.isdisjoint(range(start, end))
+                phrase = " ".join(sentence.words[start:end])
+                if is_free and phrase in phrases:
+                    yield phrase, OUTSIDE, sentence.place_of(place, start)

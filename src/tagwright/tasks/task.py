@@ -1,0 +1,35 @@
+"""The one interface between a task and everything else. Callers ask `task_of(...)`, and never which task it is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from tagwright.core.description import Description
+from tagwright.io.files import Source
+from tagwright.tasks.columns import Columns
+from tagwright.tasks.data import DataRules
+from tagwright.tasks.model import Model
+from tagwright.tasks.predictor import Predictor
+from tagwright.tasks.review import Review
+from tagwright.tasks.serving import Serving
+from tagwright.tasks.spacy_docs import DocAnnotator
+
+if TYPE_CHECKING:
+    from tagwright.fitting.learner import Learner
+
+
+@dataclass(frozen=True)
+class Task:
+    description: type[Description]
+    model: type[Model]  # It decodes, scores, and declares and draws its results.
+    data: DataRules
+    learner: Callable[[], "type[Learner]"]  # A function, because only training may import PyTorch.
+    review: type[Review]
+    serving: type[Serving]
+    hub_pipeline: str  # What the Hugging Face Hub calls such models.
+
+    # What not every task has.
+    columns: Mapping[str, Callable[[Any], Columns]] = field(default_factory=dict)  # By the name that `--to` takes.
+    explainer: type[Predictor] | None = None
+    with_rules: Callable[[Any, Source | Mapping[str, str]], Model] | None = None
+    spacy: type[DocAnnotator] | None = None

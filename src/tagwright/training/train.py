@@ -1,0 +1,180 @@
+"""`train` and `cross_validate`: reading the data, and handing it to a run."""
+
+import logging
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import replace
+
+from tagwright.core.corpus import LOST_SPANS, Corpus
+from tagwright.core.task_name import TaskName
+from tagwright.fitting.presets import Preset
+from tagwright.fitting.settings import Settings
+from tagwright.io.data import Data, as_corpora, paths_of
+from tagwright.io.files import Source
+from tagwright.io.mending import one_spelling
+from tagwright.io.reading import Reading
+from tagwright.tasks.model import Model
+from tagwright.tasks.registry import AnyModel, task_of
+from tagwright.tasks.scores import Scores
+from tagwright.training.options import Options, Sources, VectorSources
+from tagwright.training.run import Progress, run, trained_on
+from tagwright.training.run_folders import RunFolders, claiming
+from tagwright.training.split import folds_of
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    data: Data,
+    dev: Data | None = None,
+    *,
+    task: TaskName | str | None = None,
+    output: Source | RunFolders | None = None,
+    reading: Reading | None = None,
+    preset: str | Preset | None = None,
+    vectors: VectorSources | None = None,
+    gazetteers: Sources = (),
+    settings: Settings | None = None,
+    config: Source | None = None,
+    start_from: Source | Model | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    device: str = "cpu",
+    on_progress: Progress | None = None,
+) -> AnyModel:
+    """Train a model on labelled data.
+
+    Args:
+        data: A file or a folder, a list of them, or examples in memory: `(words, tags)`,
+            `(text, [(start, end, label), ...])`, `(text, label or labels)` or `(text, text, label)`.
+        dev: Data of the same kind, which chooses the best epoch. By default, a tenth of `data` is held out.
+        task: "tag", "srl", "classify" or "pair", if the data leaves that open.
+        output: The model's folder. The run's reports go beside it. Without one, nothing is written.
+        reading: What cannot be seen from the files, such as their encoding.
+        preset: A named design, such as "accurate". By default "fast", or the one that `config` names.
+        vectors: Vector files, `hf://org/model` or "none". By default, those of the built-in English model.
+        gazetteers: Files of known names, one a line.
+        settings: Changes to the preset, such as `{"state_width": 128}`.
+        config: A TOML file of such changes. `settings` override it.
+        start_from: A model to go on from, or its folder. It keeps its preset, vectors and gazetteers.
+        epochs: By default, fitted to the amount of data.
+        seed: For every random choice in the run.
+        threads: By default, the cores, up to 4.
+        device: "cpu" or "cuda".
+        on_progress: Is told the share of training that is done, from 0 to 1.
+
+    Returns:
+        The `Tagger`, `RoleLabeller` or `Classifier` of the best epoch.
+
+    Raises:
+        TagwrightError: For bad data or options, and if the model learned nothing. With neither dev data nor an
+            output, the last is only a warning.
+    """
+    options = Options(
+        preset=preset,
+        vectors=vectors,
+        gazetteers=gazetteers,
+        settings=settings,
+        config=config,
+        start_from=start_from,
+        epochs=epochs,
+        seed=seed,
+        threads=threads,
+        device=device,
+        encoding=reading.encoding if reading else None,
+    )
+    folders = None if output is None else RunFolders.at(output)
+    sources = [*paths_of(data), *paths_of(dev)]
+    if folders:
+        folders.check_inputs(sources, options)
+    corpus, dev_corpus = _read(data, dev, reading, task, options.continued)
+    with claiming(folders, sources) if folders else nullcontext() as destination:
+        _log_notes(corpus)
+        if dev_corpus:
+            _log_notes(dev_corpus)
+        return run(options, corpus, dev_corpus, destination, on_progress)
+
+
+def cross_validate(
+    data: Data,
+    folds: int = 10,
+    *,
+    task: TaskName | str | None = None,
+    reading: Reading | None = None,
+    preset: str | Preset | None = None,
+    vectors: VectorSources | None = None,
+    gazetteers: Sources = (),
+    settings: Settings | None = None,
+    config: Source | None = None,
+    start_from: Source | Model | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    device: str = "cpu",
+    on_progress: Progress | None = None,
+) -> list[Scores]:
+    """Score each of so many `folds` of the data with a model that is trained on the others. Nothing is written.
+
+    The other arguments are those of `train`.
+    """
+    options = Options(
+        preset=preset,
+        vectors=vectors,
+        gazetteers=gazetteers,
+        settings=settings,
+        config=config,
+        start_from=start_from,
+        epochs=epochs,
+        seed=seed,
+        threads=threads,
+        device=device,
+        encoding=reading.encoding if reading else None,
+    )
+    corpus, _ = _read(data, None, reading, task, options.continued)
+    _log_notes(corpus)
+    scores: list[Scores] = []
+
+    def advance(share_of_fold: float) -> None:
+        if on_progress:
+            on_progress((len(scores) + share_of_fold) / folds)
+
+    for rest, fold in folds_of(corpus, folds, seed):
+        # A fold that learned nothing counts with the score that it gets.
+        scores.append(trained_on(options, rest, None, None, advance).model.evaluate(fold))
+        log.info("Fold %d of %d: %s", len(scores), folds, scores[-1].summary())
+    return scores
+
+
+def _read(
+    data: Data, dev: Data | None, reading: Reading | None, task: TaskName | str | None, continued: Model | None
+) -> tuple[Corpus, Corpus | None]:
+    """The training and the dev data, cut and checked."""
+    if continued:
+        several = continued.has_several_labels
+        corpus, dev_corpus = as_corpora(data, dev, reading, continued.task, has_several_labels=several)
+        corpus = _spelled_like(corpus, continued.labels)
+    else:
+        corpus, dev_corpus = as_corpora(data, dev, reading, task)
+    rules = task_of(corpus).data
+    corpus = rules.cut(corpus, continued.saved.description.conventions if continued else None)
+    _note_lost_spans(corpus)
+    rules.check_trainable(corpus, corpus.paths[0] if corpus.paths else None)
+    if dev_corpus:
+        dev_corpus = rules.cut_dev(_spelled_like(dev_corpus, corpus.labels), corpus)
+        _note_lost_spans(dev_corpus)
+    return corpus, dev_corpus
+
+
+def _spelled_like(corpus: Corpus, labels: Iterable[str]) -> Corpus:
+    return replace(corpus, examples=one_spelling(corpus.examples, corpus.notes, known=labels))
+
+
+def _note_lost_spans(corpus: Corpus) -> None:
+    for place, text in corpus.lost_spans():
+        corpus.notes.add(LOST_SPANS, place, text)
+
+
+def _log_notes(corpus: Corpus) -> None:
+    for line in corpus.notes.summary():
+        log.warning(line)
