@@ -3,6 +3,9 @@
 Numba has no public hook for this, so `tests/test_jit_cache.py` checks that these overrides still take effect.
 """
 
+# Numba's classes are untyped.
+# mypy: allow-subclassing-any
+
 import pickle
 import zlib
 from collections.abc import Callable
@@ -13,7 +16,7 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.serialize import dumps
 
 
-class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+class _CheckedFiles(IndexDataCacheFile):
     """Each entry has a checksum, because damaged machine code crashes the process instead of raising an error."""
 
     def save(self, key: Any, data: Any) -> None:
@@ -30,7 +33,9 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
         except Exception:  # Unpickling garbage can raise anything.
             return None
         # The index is written first, so after a failed save it points at code for other types or an older source.
-        return data if (source_stamp, saved_key) == (self._source_stamp, key) else None
+        if source_stamp != self._source_stamp or saved_key != key:
+            return None
+        return data
 
     def _load_index(self) -> dict[Any, str]:
         try:
@@ -39,7 +44,7 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
             return {}
 
 
-class CheckedCache(FunctionCache):  # type: ignore[misc]
+class CheckedCache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         source_stamp = self._impl.locator.get_source_stamp()
