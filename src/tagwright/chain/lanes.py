@@ -1,7 +1,15 @@
 """A number for each of several sentences, in one of the processor's vectors. For use in kernels only.
 
-Numba vectorises long loops by itself, but loops over a few tags are too short for that. Lanes have +, -, * and /, also
-with a plain number, and no lane ever depends on another.
+                  lane 0       lane 1       ...   lane 7
+    load(...)   [ sentence 4 | sentence 0 | ... | sentence 9 ]     one word and tag of each
+    * 0.5       [    0.5     |    0.5     | ... |    0.5     ]     a single number goes to every lane
+    =           one instruction for all eight, or a few on a processor with narrower vectors
+
+Numba vectorises long loops by itself, but loops over a few tags are too short for that. Lanes have +, -, * and /, and
+no lane ever depends on another.
+
+Each public function is an intrinsic. Numba calls it while compiling, with a typing context and the types of the
+arguments, and it returns a signature and a function that writes the LLVM instructions.
 """
 
 import operator
@@ -12,122 +20,164 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
+from tagwright.jit import intrinsic
+
 LANES = 8
 Lanes = Any  # What the functions here take and give.
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
-_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+_EXPONENT_BIAS = 1023  # Of a float64.
+_FRACTION_BITS = 52
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
-    pass
+class _LanesType(types.Type):  # type: ignore[misc]  # Numba's classes are untyped.
+    """Numba finds a type's data model and operators by its class, so lanes need one of their own."""
+
+
+def _data_model(manager: Any, numba_type: Any) -> Any:
+    return extending.models.PrimitiveModel(manager, numba_type, _VECTOR)
 
 
 _LANES = _LanesType("Lanes")
-extending.register_model(_LanesType)(lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _VECTOR))
+extending.register_model(_LanesType)(_data_model)
 
 
-def _vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    if kind == _LANES:
+def _as_vector(context: Any, builder: Any, value: Any, numba_type: Any) -> Any:
+    """Lanes as they are, or a number copied into every lane."""
+    if numba_type == _LANES:
         return value
-    first = builder.insert_element(_VECTOR(None), context.cast(builder, value, kind, types.float64), ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    number = context.cast(builder, value, numba_type, types.float64)
+    in_lane_zero = builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
+    all_from_lane_zero = ir.VectorType(ir.IntType(32), LANES)(None)
+    return builder.shuffle_vector(in_lane_zero, in_lane_zero, all_from_lane_zero)
 
 
-def _operation(result: Any, arguments: tuple[Any, ...], build: Callable[..., Any]) -> Any:
-    """An intrinsic's signature and code, from `build(builder, *vectors)`."""
+def _on_vectors(build: Callable[..., Any]) -> Callable[..., Any]:
+    """A code generator that calls `build(builder, *vectors)`, with each argument as a vector."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return build(builder, *(_vector(context, builder, *pair) for pair in zip(values, signature.args, strict=True)))
+        typed_values = zip(values, signature.args, strict=True)
+        vectors = [_as_vector(context, builder, value, numba_type) for value, numba_type in typed_values]
+        return build(builder, *vectors)
 
-    return result(*arguments), generate
+    return generate
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    signature = ir.FunctionType(result, [value.type for value in values])
+def _call_llvm(builder: Any, name: str, result_type: Any, *values: Any) -> Any:
+    signature = ir.FunctionType(result_type, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}"), values)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, values[0])
-    indices = [*values[1:3], context.get_constant(types.intp, 0)]
-    cell = cgutils.get_item_pointer(
-        context, builder, signature.args[0], array, indices, boundscheck=context.enable_boundscheck
+    """A pointer to the vector `array[row, column]`. Those are the first three of `values`."""
+    array_type = signature.args[0]
+    array = context.make_array(array_type)(context, builder, values[0])
+    indices = [values[1], values[2], context.get_constant(types.intp, 0)]
+    lane_zero = cgutils.get_item_pointer(
+        context, builder, array_type, array, indices, boundscheck=context.enable_boundscheck
     )
-    return builder.bitcast(cell, _VECTOR.as_pointer())
+    return builder.bitcast(lane_zero, _VECTOR.as_pointer())
 
 
-@_intrinsic
+@intrinsic
 def load(_: Any, array: Any, row: Any, column: Any) -> Any:
     """`array[row, column]`, of a float64 array whose third and last axis is the lanes."""
-    return _LANES(array, types.intp, types.intp), lambda *call: call[1].load(_address(*call), align=8)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=8)
+
+    return _LANES(array, types.intp, types.intp), generate
 
 
-@_intrinsic
+@intrinsic
 def store(_: Any, array: Any, row: Any, column: Any, value: Any) -> Any:
+    """`array[row, column] = value`"""
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(_vector(context, builder, values[3], value), _address(context, builder, signature, values), 8)
+        vector = _as_vector(context, builder, values[3], value)
+        builder.store(vector, _address(context, builder, signature, values), align=8)
 
     return types.void(array, types.intp, types.intp, value), generate
 
 
-@_intrinsic
+@intrinsic
 def everywhere(_: Any, number: Any) -> Any:
-    return _operation(_LANES, (number,), lambda builder, vector: vector)
+    """The number in every lane."""
+    return _LANES(number), _on_vectors(lambda builder, vector: vector)
 
 
-@_intrinsic
+@intrinsic
 def maximum(_: Any, left: Any, right: Any) -> Any:
-    return _operation(_LANES, (left, right), lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
+    def build(builder: Any, first: Any, second: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", first, second), first, second)
+
+    return _LANES(left, right), _on_vectors(build)
 
 
-@_intrinsic
+@intrinsic
 def minimum(_: Any, left: Any, right: Any) -> Any:
-    return _operation(_LANES, (left, right), lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
+    def build(builder: Any, first: Any, second: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", first, second), first, second)
+
+    return _LANES(left, right), _on_vectors(build)
 
 
-@_intrinsic
+@intrinsic
 def any_above(_: Any, left: Any, right: Any) -> Any:
-    def build(builder: Any, x: Any, y: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered(">", x, y), ir.IntType(LANES))
+    """Whether `left > right` in any lane."""
+
+    def build(builder: Any, first: Any, second: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">", first, second), ir.IntType(LANES))
         return builder.icmp_unsigned("!=", bits, bits.type(0))
 
-    return _operation(types.boolean, (left, right), build)
+    return types.boolean(left, right), _on_vectors(build)
 
 
-@_intrinsic
+@intrinsic
 def rounded(_: Any, lanes: Any) -> Any:
-    return _operation(_LANES, (lanes,), lambda b, x: _call(b, f"rint.v{LANES}f64", _VECTOR, x))
+    def build(builder: Any, vector: Any) -> Any:
+        return _call_llvm(builder, f"rint.v{LANES}f64", _VECTOR, vector)
+
+    return _LANES(lanes), _on_vectors(build)
 
 
-@_intrinsic
+@intrinsic
 def two_to(_: Any, powers: Any) -> Any:
     """For whole powers from -1022 to 1023, which go straight into the exponent's bits. -1023 gives zero."""
 
     def build(builder: Any, vector: Any) -> Any:
-        narrow, wide = (ir.VectorType(ir.IntType(bits), LANES) for bits in (32, 64))
-        biased = builder.zext(builder.add(builder.fptosi(vector, narrow), narrow([1023] * LANES)), wide)
-        return builder.bitcast(builder.shl(biased, wide([52] * LANES)), _VECTOR)
+        int32s = ir.VectorType(ir.IntType(32), LANES)
+        int64s = ir.VectorType(ir.IntType(64), LANES)
+        exponents = builder.add(builder.fptosi(vector, int32s), int32s([_EXPONENT_BIAS] * LANES))
+        bits = builder.shl(builder.zext(exponents, int64s), int64s([_FRACTION_BITS] * LANES))
+        return builder.bitcast(bits, _VECTOR)
 
-    return _operation(_LANES, (powers,), build)
+    return _LANES(powers), _on_vectors(build)
 
 
-@_intrinsic
+@intrinsic
 def total(_: Any, lanes: Any) -> Any:
-    zero = ir.DoubleType()(0)
-    return _operation(
-        types.float64, (lanes,), lambda b, x: _call(b, f"vector.reduce.fadd.v{LANES}f64", zero.type, zero, x)
-    )
+    """The sum across the lanes, as one number."""
+
+    def build(builder: Any, vector: Any) -> Any:
+        zero = ir.DoubleType()(0)
+        return _call_llvm(builder, f"vector.reduce.fadd.v{LANES}f64", zero.type, zero, vector)
+
+    return types.float64(lanes), _on_vectors(build)
 
 
 def _define(function: Callable[[Any, Any], Any], instruction: str) -> None:
-    @extending.type_callable(function)  # type: ignore[untyped-decorator]
-    def result_type(_: Any) -> Any:
-        return lambda left, right: _LANES if _LANES in (left, right) else None
+    """Teach Numba an operator, for lanes on either side or on both."""
 
-    # Free to reorder, the compiler might round two copies of a kernel differently.
-    _, generate = _operation(_LANES, (), lambda b, x, y: getattr(b, instruction)(x, y, flags=["contract"]))
+    def result_type(left: Any, right: Any) -> Any:
+        return _LANES if _LANES in (left, right) else None
+
+    def build(builder: Any, first: Any, second: Any) -> Any:
+        # Only fusing is allowed. Free to reorder, the compiler might round two copies of a kernel differently.
+        return getattr(builder, instruction)(first, second, flags=["contract"])
+
+    extending.type_callable(function)(lambda typing_context: result_type)
     for arguments in [(_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)]:
-        extending.lower_builtin(function, *arguments)(generate)
+        extending.lower_builtin(function, *arguments)(_on_vectors(build))
 
 
 _define(operator.add, "fadd")

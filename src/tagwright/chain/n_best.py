@@ -6,20 +6,32 @@ from tagwright.chain.lattice import OUTGOING, Lattice
 
 
 def best_sequences(scores: np.ndarray, lattice: Lattice, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """[n, words] paths through one sentence, best first, and their scores. There are fewer if fewer are legal."""
-    transitions, edge = lattice.transitions[OUTGOING], scores.shape[1]
+    """[n, words] paths through one sentence, best first, and their scores. There are fewer if fewer are legal.
+
+    `scores` [words, tags] are the emissions.
+    """
+    transitions = lattice.transitions[OUTGOING]
+    edge = scores.shape[1]
     # The n best beginnings that end in each tag. Any other could be bettered by swapping it for one of those.
-    totals, tags, history = np.zeros(1), np.array([edge]), []
-    for row in scores:
-        candidates = totals[:, None] + transitions[tags, :edge] + row  # [beginnings, tags]
-        parents = np.argsort(-candidates, axis=0, kind="stable")[:n]
-        totals = np.take_along_axis(candidates, parents, 0)
-        is_legal = totals > -np.inf
-        totals, tags = totals[is_legal], is_legal.nonzero()[1]
-        history.append((parents[is_legal], tags))
-    totals = totals + transitions[tags, edge]
-    chosen = best = np.argsort(-totals, kind="stable")[: min(n, int((totals > -np.inf).sum()))]
+    totals = np.zeros(1)
+    last_tags = np.array([edge])
+    history = []  # For each word, which beginning each new one continues, and with which tag.
+    for emissions in scores:
+        candidates = totals[:, None] + transitions[last_tags, :edge] + emissions  # [beginnings, tags]
+        parents = np.argsort(-candidates, axis=0, kind="stable")[:n]  # [n, tags]
+        kept = np.take_along_axis(candidates, parents, 0)
+        is_legal = kept > -np.inf
+        totals = kept[is_legal]
+        _, last_tags = is_legal.nonzero()
+        history.append((parents[is_legal], last_tags))
+
+    totals = totals + transitions[last_tags, edge]
+    legal_count = int((totals > -np.inf).sum())
+    best = np.argsort(-totals, kind="stable")[: min(n, legal_count)]
     paths = np.empty((len(best), len(scores)), np.int64)
-    for word, (parents, tags) in reversed(list(enumerate(history))):
-        paths[:, word], chosen = tags[chosen], parents[chosen]
+    beginnings = best
+    for word in reversed(range(len(history))):
+        parents, tags = history[word]
+        paths[:, word] = tags[beginnings]
+        beginnings = parents[beginnings]
     return paths, totals[best]
