@@ -7,11 +7,27 @@ import numpy as np
 
 from tagwright.jit import kernel
 
-# Ordered, so that "letter or digit" and the like are range checks.
-UNSEEN, LOWER, UPPER, CASELESS, DIGIT, MARK, UNSPACED, APOSTROPHE, HYPHEN, STOP, CLOSER, SYMBOL, SPACE, NEWLINE = range(
-    14
-)
+# The kinds of character. Their order makes these range checks, and saved models depend on their values:
+#   kind <= CASELESS   a letter
+#   kind <= DIGIT      a letter or a digit, which can start a word
+#   kind <= MARK       that or a combining mark, which can go on in a word
+#   kind >= SPACE      white space
+UNSEEN = 0  # Not yet described.
+LOWER = 1
+UPPER = 2
+CASELESS = 3
+DIGIT = 4
+MARK = 5
+UNSPACED = 6  # Of a script that has no spaces between words.
+APOSTROPHE = 7
+HYPHEN = 8
+STOP = 9  # May end a sentence.
+CLOSER = 10  # A closing bracket or quote.
+SYMBOL = 11
+SPACE = 12
+NEWLINE = 13
 
+# Each code point's kind, and its lower case.
 # Filled in as characters turn up: describing all of Unicode would take longer than the rest of start-up.
 KINDS = np.zeros(sys.maxunicode + 1, np.uint8)
 FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
@@ -45,7 +61,9 @@ def _kind_of(character: str) -> int:
     if name.startswith("EMOJI MODIFIER"):
         return MARK
     kind = _SPECIAL.get(character) or _CATEGORIES.get(unicodedata.category(character), SYMBOL)
-    return UNSPACED if kind == CASELESS and name.startswith(_UNSPACED_SCRIPTS) else kind
+    if kind == CASELESS and name.startswith(_UNSPACED_SCRIPTS):
+        return UNSPACED
+    return kind
 
 
 @kernel
@@ -68,8 +86,10 @@ def _describe(chars: np.ndarray) -> None:
 def code_points(text: str) -> np.ndarray:
     """One array element for each index of the string. `KINDS` and `FOLDED` cover all of them afterwards."""
     chars = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    if not text.isascii() and len(unseen := _unseen(chars, KINDS)):
-        _describe(unseen)
+    if not text.isascii():
+        unseen = _unseen(chars, KINDS)
+        if len(unseen):
+            _describe(unseen)
     return chars
 
 

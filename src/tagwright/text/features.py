@@ -17,27 +17,43 @@ NO_FEATURE = np.uint64(0)
 CHARACTER_COUNT = 16
 _LONGEST_SHAPE = 12
 
+# The bits of a word's casing.
+_STARTS_UPPER = 1
+_HAS_LATER_UPPER = 2
+_HAS_LOWER = 4
+_HAS_DIGIT = 8
+_HAS_OTHER = 16
+
 
 def spelling_keys(words: Words) -> np.ndarray:
-    """[words, FEATURE_COUNT]. The word and its affixes are in lower case, with every digit as 0."""
+    """[words, FEATURE_COUNT]. The word and its affixes are in lower case, with every digit as 0.
+
+    For "Win95" they are the keys of:
+
+        CASING                SHAPE   WORD    PREFIXES             SUFFIXES
+        upper, lower, digit   Xxx99   win00   w, wi, win, win0     0, 00, n00, in00
+    """
     return _spelling_keys(*words, KINDS, FOLDED)
 
 
 def character_keys(words: Words) -> np.ndarray:
-    """[words, CHARACTER_COUNT]: each word between two boundary marks, less the middle of a long one."""
+    """[words, CHARACTER_COUNT]: each word between two boundary symbols, less the middle of a long one."""
     return _character_keys(*words)
 
 
 @inlined
 def _casing(word: np.ndarray, kinds: np.ndarray) -> int:
-    """One bit each for: starts in upper case; has upper case later, lower case, a digit, anything else."""
     bits = 0
     for index, char in enumerate(word):
         kind = kinds[char]
         if kind == UPPER:
-            bits |= 2 if index else 1
+            bits |= _STARTS_UPPER if index == 0 else _HAS_LATER_UPPER
+        elif kind == LOWER:
+            bits |= _HAS_LOWER
+        elif kind == DIGIT:
+            bits |= _HAS_DIGIT
         elif kind != MARK:
-            bits |= 4 if kind == LOWER else 8 if kind == DIGIT else 16
+            bits |= _HAS_OTHER
     return bits
 
 
@@ -45,12 +61,14 @@ def _casing(word: np.ndarray, kinds: np.ndarray) -> int:
 def _shape(word: np.ndarray, kinds: np.ndarray) -> np.uint64:
     """Letters and digits become their kind; a run is cut to two, or to four if it is of digits."""
     key = extend(SEED, SHAPE)
-    previous, run, length = -1, 0, 0
+    previous = np.int64(-1)
+    repeats = length = 0
     for char in word:
         symbol = np.int64(kinds[char]) if kinds[char] <= UNSPACED else np.int64(char)
-        run = run + 1 if symbol == previous else 1
-        previous = symbol  # type: ignore[assignment]
-        if run <= (4 if symbol == DIGIT else 2) and length < _LONGEST_SHAPE:
+        repeats = repeats + 1 if symbol == previous else 1
+        previous = symbol
+        most_repeats = 4 if symbol == DIGIT else 2
+        if repeats <= most_repeats and length < _LONGEST_SHAPE:
             key = extend(key, symbol)
             length += 1
     return key
@@ -58,6 +76,7 @@ def _shape(word: np.ndarray, kinds: np.ndarray) -> np.uint64:
 
 @inlined
 def _generic(char: int, kinds: np.ndarray, folded: np.ndarray) -> np.uint32:
+    """The character in lower case, or "0" for any digit."""
     return np.uint32(ord("0")) if kinds[char] == DIGIT else np.uint32(folded[char])
 
 
@@ -76,19 +95,22 @@ def _spelling_keys(
         keys[index, SHAPE] = _shape(word, kinds)
         prefix, suffix = extend(SEED, PREFIXES), extend(SEED, SUFFIXES)
         for length in range(min(_AFFIXES, len(word))):
-            keys[index, PREFIXES + length] = prefix = extend(prefix, _generic(word[length], kinds, folded))
-            keys[index, SUFFIXES + length] = suffix = extend(suffix, _generic(word[-1 - length], kinds, folded))
+            prefix = extend(prefix, _generic(word[length], kinds, folded))
+            keys[index, PREFIXES + length] = prefix
+            suffix = extend(suffix, _generic(word[-1 - length], kinds, folded))
+            keys[index, SUFFIXES + length] = suffix
     return keys
 
 
 @kernel
 def _character_keys(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     keys = np.zeros((len(starts), CHARACTER_COUNT), np.uint64)
-    marker = extend(SEED, FEATURE_COUNT)
+    boundary = extend(SEED, FEATURE_COUNT)
     for index in range(len(starts)):
         kept = min(ends[index] - starts[index], CHARACTER_COUNT - 2)
-        keys[index, 0] = keys[index, kept + 1] = marker
+        keys[index, 0] = keys[index, kept + 1] = boundary
         for place in range(kept):
-            at = starts[index] + place if 2 * place < kept else ends[index] - kept + place
-            keys[index, place + 1] = extend(marker, chars[at])
+            is_in_first_half = 2 * place < kept
+            at = starts[index] + place if is_in_first_half else ends[index] - kept + place
+            keys[index, place + 1] = extend(boundary, chars[at])
     return keys

@@ -27,10 +27,12 @@ class Featuriser:
         self._indexes = {name: KeyIndex(keys) for name, keys in vocabularies.items()}
 
     def __call__(self, words: Words, names: Iterable[str]) -> dict[str, np.ndarray]:
-        """The named inputs for words in plain spelling. Row 0 of an embedding is for what training never saw."""
-        return {
-            name: self.lexicon.look_up(words)
-            if name == "vectors"
-            else self._indexes[name].find(KEYED_INPUTS[name](words)) + 1
-            for name in names
-        }
+        """The named inputs, for words that are normalised."""
+        return {name: self._input(name, words) for name in names}
+
+    def _input(self, name: str, words: Words) -> np.ndarray:
+        if name == "vectors":
+            return self.lexicon.look_up(words)
+        keys = KEYED_INPUTS[name](words)
+        rows: np.ndarray = self._indexes[name].find(keys) + 1  # `MISSING` becomes row 0, for what training never saw.
+        return rows

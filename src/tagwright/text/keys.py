@@ -26,13 +26,23 @@ def key_of(chars: np.ndarray, start: int, end: int) -> np.uint64:
 
 @inlined
 def _home(table: np.ndarray, key: np.uint64) -> np.uint64:
+    """The cell at which the search for a key starts. A table's size is a power of two."""
     return (key >> np.uint64(32)) & np.uint64(len(table) - 1)
 
 
 @inlined
 def probe(table: np.ndarray, keys: np.ndarray, key: np.uint64) -> np.uint64:
-    """The cell of `table` that holds the key's position in `keys`, or else the empty cell where it belongs."""
-    cell, mask = _home(table, key), np.uint64(len(table) - 1)
+    """The cell of `table` that holds the key's position in `keys`, or else the empty cell where it belongs.
+
+                      home of C
+                      v
+        table   [ - | 1 | 2 | - | 0 | - ... ]      keys[1] is not C, so go on; keys[2] is C, so stop there.
+        keys    [ A | B | C ]                      An empty cell (-) would have meant that C is not in the table.
+
+    So `table[probe(...)]` is the position, or `MISSING`.
+    """
+    cell = _home(table, key)
+    mask = np.uint64(len(table) - 1)
     while table[cell] != MISSING and keys[np.uint32(table[cell])] != key:
         cell = (cell + np.uint64(1)) & mask
     return cell
@@ -48,6 +58,7 @@ def expect(table: np.ndarray, keys: np.ndarray, wanted: np.ndarray, index: int) 
 
 @kernel
 def empty_table(capacity: int) -> np.ndarray:
+    """At most half full with `capacity` keys, so that probes are short."""
     size = 4
     while size < 2 * capacity:
         size *= 2
@@ -86,5 +97,6 @@ class KeyIndex:
         return _find(self.table, self.keys, wanted.ravel()).reshape(wanted.shape)
 
     def find_either(self, wanted: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+        """The position of each wanted key or, if it is missing, that of its stand-in."""
         positions = self.find(wanted)
         return np.where(positions != MISSING, positions, self.find(otherwise))

@@ -14,6 +14,8 @@ from tagwright.text.words import Words
 MIDDLE_CODE = 7.5
 _LONGEST_PIECE = 24
 _MOST_PIECES = 12
+_LOOK_AHEAD = 4  # in words
+_PREFETCH_STEP = 32  # in bytes
 
 
 class VectorTable:
@@ -60,14 +62,16 @@ class TokenizerTable(VectorTable):
         super().__init__(keys, codes, steps)
         if scores.shape != keys.shape or scores.dtype != np.float32 or np.isnan(scores).any():
             raise ValueError("the scores do not fit the pieces")
-        self._scores, self._cutting = scores, cutting
+        self._scores = scores
+        self._cutting = cutting
         self.cut = PieceCutter(Cutting.from_array(cutting), self.index, scores)
 
     def look_up(self, words: Words) -> np.ndarray:
         rows, bounds = self.cut(words)
         counts = np.diff(bounds)
-        by_word = np.full((len(counts), counts.max(initial=1)), MISSING, np.int64)
-        by_word[np.arange(by_word.shape[1]) < counts[:, None]] = rows
+        by_word = np.full((len(counts), counts.max(initial=1)), MISSING, np.int64)  # [words, most pieces]
+        has_piece = np.arange(by_word.shape[1]) < counts[:, None]
+        by_word[has_piece] = rows
         return _mean_vectors(by_word, self.codes, self.steps)
 
     def rows(self, words: Words) -> np.ndarray:
@@ -108,8 +112,13 @@ class Lexicon:
         self.width = sum(table.width for table in tables)
 
     def look_up(self, words: Words) -> np.ndarray:
-        vectors = [table.look_up(words) for table in self.tables] or [np.empty((len(words.starts), 0), np.float32)]
-        return vectors[0] if len(vectors) == 1 else np.concatenate(vectors, axis=1)
+        """[words, width]"""
+        vectors = [table.look_up(words) for table in self.tables]
+        if not vectors:
+            return np.empty((len(words.starts), 0), np.float32)
+        if len(vectors) == 1:  # Joining would copy it.
+            return vectors[0]
+        return np.concatenate(vectors, axis=1)
 
     def covers(self, words: Words) -> np.ndarray:
         """Which words have an entry of their own."""
@@ -136,23 +145,32 @@ class Lexicon:
 
 @kernel
 def _mean_vectors(rows: np.ndarray, codes: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """For each word, the mean of its rows up to the first that is `MISSING`."""
+    """For each word, the mean of its rows up to the first that is `MISSING`.
+
+    a row of codes   [ byte 0 | byte 1 | byte 2 ]
+    low four bits        v0       v1       v2           The codes are added up first, and their mean is then
+    high four bits       v3       v4       v5           turned into a vector.
+    """
     half = np.uint64(codes.shape[1])
-    vectors, flat = np.zeros((len(rows), len(steps)), np.float32), codes.reshape(-1)
+    vectors = np.zeros((len(rows), len(steps)), np.float32)
+    all_bytes = codes.reshape(-1)
+    prefetched_bytes = codes.shape[1] if len(all_bytes) else 0
     for word in range(len(rows)):
-        coming = max(0, rows[min(word + 4, len(rows) - 1), 0]) * codes.shape[1]
-        for index in range(coming, coming + codes.shape[1] if len(flat) else 0, 32):
-            prefetch(flat, index)
+        coming_row = max(0, rows[min(word + _LOOK_AHEAD, len(rows) - 1), 0])
+        first_byte = coming_row * codes.shape[1]
+        for index in range(first_byte, first_byte + prefetched_bytes, _PREFETCH_STEP):
+            prefetch(all_bytes, index)
         count = 0
         while count < rows.shape[1] and rows[word, count] != MISSING:
             row = np.uint64(rows[word, count])
-            for pair in range(half):
-                vectors[word, pair] += np.float32(np.int32(codes[row, pair] & 15))
-            for pair in range(half):
-                vectors[word, half + pair] += np.float32(np.int32(codes[row, pair] >> 4))
+            for byte in range(half):
+                vectors[word, byte] += np.float32(np.int32(codes[row, byte] & 15))
+            for byte in range(half):
+                vectors[word, half + byte] += np.float32(np.int32(codes[row, byte] >> 4))
             count += 1
         if count:
-            share, middle = np.float32(1 / count), np.float32(MIDDLE_CODE)
+            share = np.float32(1 / count)
+            middle = np.float32(MIDDLE_CODE)
             for dimension in range(len(steps)):
                 vectors[word, dimension] = (vectors[word, dimension] * share - middle) * steps[dimension]
     return vectors
@@ -162,6 +180,7 @@ def _mean_vectors(rows: np.ndarray, codes: np.ndarray, steps: np.ndarray) -> np.
 def _longest_piece(
     rest: np.ndarray, key: np.uint64, folded: np.ndarray, is_cased: bool, table: np.ndarray, keys: np.ndarray
 ) -> tuple[int, int]:
+    """The row and length of the longest piece that `rest` starts with. If there is none, one character is skipped."""
     row, length = MISSING, 1
     for index in range(min(len(rest), _LONGEST_PIECE)):
         key = extend(key, rest[index] if is_cased else folded[rest[index]])
@@ -182,15 +201,18 @@ def _piece_rows(
     table: np.ndarray,
     keys: np.ndarray,
 ) -> np.ndarray:
+    """[words, _MOST_PIECES]: the rows of each word's pieces, and then `MISSING`."""
     rows = np.full((len(starts), _MOST_PIECES), MISSING, np.int64)
     for word in range(len(starts)):
-        at, count = starts[word], 0
+        at = starts[word]
+        count = 0
         while at < ends[word] and count < _MOST_PIECES:
             # As in the vocabularies, punctuation stands alone and a new word starts after it.
             continues = at > starts[word] and kinds[chars[at - 1]] <= MARK and kinds[chars[at]] <= MARK
             key = extend(SEED, ord(CONTINUES)) if continues else SEED
             row, length = _longest_piece(chars[at : ends[word]], key, folded, is_cased, table, keys)
-            rows[word, count] = row
-            count += row != MISSING
+            if row != MISSING:
+                rows[word, count] = row
+                count += 1
             at += length
     return rows

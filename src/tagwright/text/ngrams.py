@@ -5,6 +5,9 @@ import numpy as np
 from tagwright.jit import inlined, kernel
 from tagwright.text.keys import MISSING, extend, probe, table_of
 
+# The columns of `shared_words`.
+_SHARED, _UNSHARED = range(2)
+
 
 @inlined
 def _longer(key: np.uint64, word_key: np.uint64) -> np.uint64:
@@ -13,8 +16,13 @@ def _longer(key: np.uint64, word_key: np.uint64) -> np.uint64:
 
 @kernel
 def ngram_keys(word_keys: np.ndarray, texts: np.ndarray, longest: int) -> tuple[np.ndarray, np.ndarray]:
-    """The key of every n-gram, and the bounds of each text's among them."""
-    keys, bounds = np.empty(len(word_keys) * longest, np.uint64), np.zeros(len(texts), np.int64)
+    """The key of every n-gram, and the bounds of each text's among them.
+
+    n-grams   not | not very | very | very good | good       With `longest` 2. Each key extends the one before it,
+    spans     0:1 |   0:2    | 1:2  |    1:3    | 2:3        or starts anew. `ngram_spans` gives the spans.
+    """
+    keys = np.empty(len(word_keys) * longest, np.uint64)
+    bounds = np.zeros(len(texts), np.int64)
     count = 0
     for text in range(len(texts) - 1):
         for start in range(texts[text], texts[text + 1]):
@@ -29,10 +37,10 @@ def ngram_keys(word_keys: np.ndarray, texts: np.ndarray, longest: int) -> tuple[
 
 def ngram_spans(words: int, longest: int) -> np.ndarray:
     """[n-grams, 2]: the words that each of one text's `ngram_keys` covers."""
-    spans = np.arange(words).repeat(longest)[:, None] + np.tile(
-        np.arange(longest)[:, None] * [0, 1] + [0, 1], (words, 1)
-    )
-    return spans[spans[:, 1] <= words]
+    starts = np.arange(words).repeat(longest)
+    ends = starts + np.tile(np.arange(1, longest + 1), words)
+    spans = np.column_stack([starts, ends])
+    return spans[ends <= words]
 
 
 @kernel
@@ -44,8 +52,10 @@ def first_sightings(entries: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     size = 256
     while size < 4 * longest:
         size *= 2
-    firsts, mask = entries.copy(), np.uint64(size - 1)
-    seen_at = np.full(size, MISSING, np.int64)  # Places before the text's start count as free.
+    firsts = entries.copy()
+    mask = np.uint64(size - 1)
+    # A hash table of where each entry was seen. Places before the text's start count as free, so it is never cleared.
+    seen_at = np.full(size, MISSING, np.int64)
     for text in range(len(bounds) - 1):
         start = bounds[text]
         for place in range(start, bounds[text + 1]):
@@ -64,10 +74,12 @@ def first_sightings(entries: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 @kernel
 def shared_words(word_keys: np.ndarray, texts: np.ndarray) -> np.ndarray:
     """[words, 2]: whether the other text of its pair has each word too, or lacks it. Pairs are consecutive texts."""
-    marks = np.zeros((len(word_keys), 2), np.float32)
+    flags = np.zeros((len(word_keys), 2), np.float32)
     for text in range(len(texts) - 1):
-        others = word_keys[texts[text ^ 1] : texts[(text ^ 1) + 1]]
+        partner = text + 1 if text % 2 == 0 else text - 1
+        others = word_keys[texts[partner] : texts[partner + 1]]
         table = table_of(others, len(others))
         for word in range(texts[text], texts[text + 1]):
-            marks[word, int(table[probe(table, others, word_keys[word])] == MISSING)] = 1
-    return marks
+            is_missing = table[probe(table, others, word_keys[word])] == MISSING
+            flags[word, _UNSHARED if is_missing else _SHARED] = 1
+    return flags

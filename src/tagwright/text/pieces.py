@@ -22,13 +22,14 @@ from tagwright.jit import inlined, kernel
 from tagwright.text.keys import MISSING, SEED, KeyIndex, extend, key_of, probe
 from tagwright.text.words import Words, bounds_of
 
-# Marks the key of a piece that continues a word, as "##" does in BERT's vocabulary.
+# Starts the key of a piece that continues a word, as "##" does in BERT's vocabulary.
 CONTINUES = "\0"
 SENTENCEPIECE_SPACE = "\u2581"
 # It also reads the zero-width joiner and non-joiner as spaces.
 _SENTENCEPIECE_SPACES = str.maketrans(dict.fromkeys(" \u200c\u200d", SENTENCEPIECE_SPACE))
 _LONGEST_WORD = 100
 _LONGEST_PIECE = 32
+_UNKNOWN_SCORE = -1000.0  # Of a character that is no piece.
 
 # Byte-level vocabularies spell each byte as a character, and move the unprintable ones up past U+00FF.
 _PRINTABLE_BYTES = {*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)}
@@ -70,15 +71,17 @@ class Cutting(NamedTuple):
 class PieceCutter:
     def __init__(self, cutting: Cutting, index: KeyIndex, scores: np.ndarray) -> None:
         """`scores` has each piece's log probability or, with merges, minus the rank of the merge that makes it."""
-        self._cutting, self._index, self._scores = cutting, index, scores
+        self._cutting = cutting
+        self._index = index
+        self._scores = scores
         space = _BYTE_LEVEL_SPACE if cutting.alphabet is Alphabet.BYTES else SENTENCEPIECE_SPACE
-        (self._space_row,) = index.find(Words.of([space]).keys())
+        self._space_row = index.find(Words.of([space]).keys())[0]
 
     def __call__(self, words: Words) -> tuple[np.ndarray, np.ndarray]:
         """The rows of all the words' pieces in order, and the bounds of each word's among them."""
         runs = [self._runs(word[:_LONGEST_WORD]) for word in words.strings()]
-        flat = Words.of([run for its_runs in runs for run in its_runs])
-        rows = _cut(*flat, int(self._cutting.method), self._index.table, self._index.keys, self._scores)
+        all_runs = Words.of([run for its_runs in runs for run in its_runs])
+        rows = _cut(*all_runs, int(self._cutting.method), self._index.table, self._index.keys, self._scores)
         # A space that is a piece by itself says nothing about the word after it.
         places = np.flatnonzero((rows != MISSING) & (rows != self._space_row))
         word_bounds = bounds_of([sum(map(len, its_runs)) for its_runs in runs])
@@ -123,10 +126,15 @@ def _cut(
     keys: np.ndarray,
     scores: np.ndarray,
 ) -> np.ndarray:
-    """For each character of the runs, the row of the piece that starts there, or `MISSING`."""
+    """For each character of the runs, the row of the piece that starts there, or `MISSING`.
+
+    run    u    n    t    i    e    d
+    rows   un   -    tie  -    -    d         Each of the three methods fills one run's rows like this.
+    """
     rows = np.full(len(chars), MISSING, np.int64)
     for index in range(len(starts)):
-        run, its_rows = chars[starts[index] : ends[index]], rows[starts[index] : ends[index]]
+        run = chars[starts[index] : ends[index]]
+        its_rows = rows[starts[index] : ends[index]]
         if method == Method.LONGEST_FIRST.value:
             _longest_first(run, table, keys, its_rows)
         elif method == Method.LIKELIEST.value:
@@ -138,45 +146,55 @@ def _cut(
 
 @inlined
 def _longest_first(run: np.ndarray, table: np.ndarray, keys: np.ndarray, rows: np.ndarray) -> None:
+    """Take the longest piece that fits, and go on after it."""
     start = 0
     while start < len(run):
-        key = extend(SEED, ord(CONTINUES)) if start else SEED
+        key = extend(SEED, ord(CONTINUES)) if start > 0 else SEED
         end = start + 1
         for last in range(start, min(len(run), start + _LONGEST_PIECE)):
             key = extend(key, run[last])
             row = table[probe(table, keys, key)]
             if row != MISSING:
-                rows[start], end = row, last + 1
+                rows[start] = row
+                end = last + 1
         start = end
 
 
 @inlined
 def _likeliest(run: np.ndarray, table: np.ndarray, keys: np.ndarray, scores: np.ndarray, rows: np.ndarray) -> None:
     """Viterbi's search for the pieces with the highest sum of scores."""
-    unknown_score = -1000.0
     # For each beginning of the run: its best sum, and where the last piece of that starts, and its row.
     totals = np.full(len(run) + 1, -np.inf)
-    last_starts, last_rows = np.zeros(len(run) + 1, np.int64), np.zeros(len(run) + 1, np.int64)
+    last_starts = np.zeros(len(run) + 1, np.int64)
+    last_rows = np.zeros(len(run) + 1, np.int64)
     totals[0] = 0
     for start in range(len(run)):
         key = SEED
         for end in range(start + 1, min(len(run), start + _LONGEST_PIECE) + 1):
             key = extend(key, run[end - 1])
             row = table[probe(table, keys, key)]
-            if row == MISSING and end > start + 1:
+            if row == MISSING and end > start + 1:  # Only a single character may be unknown.
                 continue
-            total = totals[start] + (unknown_score if row == MISSING else scores[row])
+            total = totals[start] + (_UNKNOWN_SCORE if row == MISSING else scores[row])
             if total > totals[end]:
-                totals[end], last_starts[end], last_rows[end] = total, start, row
+                totals[end] = total
+                last_starts[end] = start
+                last_rows[end] = row
     end = len(run)
-    while end:
+    while end > 0:
         rows[last_starts[end]] = last_rows[end]
         end = last_starts[end]
 
 
 @inlined
 def _merged(run: np.ndarray, table: np.ndarray, keys: np.ndarray, scores: np.ndarray, rows: np.ndarray) -> None:
-    """From single characters, join the two neighbours that make the best piece, until none make a piece."""
+    """From single characters, join the two neighbours that make the best piece, until none make a piece.
+
+    l | o | w | e | r      Of "lo", "ow", "we" and "er", the best is "er": take out the bound inside it.
+    l | o | w | er         Then "lo",
+    lo | w | er            and "low".
+    low | er               "lower" is no piece, so stop.
+    """
     bounds = list(range(len(run) + 1))
     while True:
         best_score, best_bound = -np.inf, 0
@@ -184,7 +202,7 @@ def _merged(run: np.ndarray, table: np.ndarray, keys: np.ndarray, scores: np.nda
             row = table[probe(table, keys, key_of(run, bounds[at - 1], bounds[at + 1]))]
             if row != MISSING and scores[row] > best_score:
                 best_score, best_bound = scores[row], at
-        if not best_bound:
+        if best_bound == 0:
             break
         bounds.pop(best_bound)
     for at in range(len(bounds) - 1):

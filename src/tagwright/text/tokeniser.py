@@ -21,7 +21,8 @@ MOST_CHARACTERS = 100_000_000
 class Tokeniser:
     def __init__(self, conventions: Conventions | None = None) -> None:
         conventions = conventions or Conventions()
-        self._style, self.segmenter = conventions.style, conventions.segmenter
+        self._style = conventions.style
+        self.segmenter = conventions.segmenter
         in_headlines = [word.upper() for word in conventions.abbreviations if word.istitle() and len(word) > 2]
         self._abbreviations = KeyIndex(Words.of([*conventions.abbreviations, *in_headlines]).keys())
 
@@ -32,8 +33,12 @@ class Tokeniser:
 
     def cut(self, chars: np.ndarray, bounds: np.ndarray) -> Tokens:
         """Text t is `chars[bounds[t]:bounds[t + 1]]`, from `code_points`."""
-        if len(chars) > MOST_CHARACTERS and (longest := np.diff(bounds).max()) > MOST_CHARACTERS:
-            raise TagwrightError(f"a text of {longest:,} characters is over the {MOST_CHARACTERS:,} allowed; split it")
+        if len(chars) > MOST_CHARACTERS:
+            longest = np.diff(bounds).max()
+            if longest > MOST_CHARACTERS:
+                raise TagwrightError(
+                    f"a text of {longest:,} characters is over the {MOST_CHARACTERS:,} allowed; split it"
+                )
         starts, ends, sentences, documents = _tokenise(
             chars, bounds, KINDS, self._style, self._abbreviations.table, self._abbreviations.keys
         )
@@ -42,29 +47,35 @@ class Tokeniser:
 
     def sentences(self, text: str) -> list[list[str]]:
         tokens, _ = self([text])
-        words, bounds = tokens.words.strings(), tokens.sentences.tolist()
-        return [words[start:end] for start, end in pairwise(bounds)]
+        words = tokens.words.strings()
+        return [words[start:end] for start, end in pairwise(tokens.sentences.tolist())]
 
 
 @kernel
 def _tokenise(
     chars: np.ndarray, bounds: np.ndarray, kinds: np.ndarray, style: int, table: np.ndarray, abbreviations: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Each token's start and end, the bounds of the sentences among them, and of the documents among those."""
     # Room for the worst case costs nothing: pages that are never written are never mapped.
     starts, ends = np.empty(len(chars), np.int64), np.empty(len(chars), np.int64)
-    sentences, documents = np.empty(len(chars) + 1, np.int64), np.zeros(len(bounds), np.int64)
-    word_count = sentence_count = 0
+    sentences = np.empty(len(chars) + 1, np.int64)
+    documents = np.zeros(len(bounds), np.int64)
+    token_count = sentence_count = 0
     for document in range(len(bounds) - 1):
         text = chars[bounds[document] : bounds[document + 1]]
-        at = previous_end = line_start = stop = 0
-        newlines = 2
+        at = previous_end = line_start = 0
+        stop = 0  # The full stop that the last tokens ended with, if they did.
+        newlines = 2  # Since the last token. A text starts as if after an empty line.
         while at < len(text):
             start = at
             kind = kinds[text[np.uint64(at)]]
             at += 1
             if kind >= SPACE:
-                newlines += kind == NEWLINE
+                if kind == NEWLINE:
+                    newlines += 1
                 continue
+
+            # Find the token's end.
             if kind <= DIGIT and not style & SPLIT_CHARACTERS:
                 while at < len(text) and kinds[text[np.uint64(at)]] <= MARK:
                     at += 1
@@ -72,9 +83,11 @@ def _tokenise(
                     at = word_end(text, kinds, start, at, style, table, abbreviations)
             else:
                 at = symbol_end(text, kinds, start, style)
+
+            # See whether it opens a sentence.
             is_spaced = start > previous_end
             if starts_sentence(kind, stop, is_spaced, newlines, previous_end - line_start):
-                sentences[sentence_count] = word_count
+                sentences[sentence_count] = token_count
                 sentence_count += 1
             if kind == STOP:
                 stop = text[start]
@@ -82,9 +95,12 @@ def _tokenise(
                 stop = 0
             if newlines:
                 line_start = start
-            starts[word_count], ends[word_count] = bounds[document] + start, bounds[document] + at
-            word_count += 1
-            previous_end, newlines = at, 0
+
+            starts[token_count] = bounds[document] + start
+            ends[token_count] = bounds[document] + at
+            token_count += 1
+            previous_end = at
+            newlines = 0
         documents[document + 1] = sentence_count
-    sentences[sentence_count] = word_count
-    return starts[:word_count], ends[:word_count], sentences[: sentence_count + 1], documents
+    sentences[sentence_count] = token_count
+    return starts[:token_count], ends[:token_count], sentences[: sentence_count + 1], documents

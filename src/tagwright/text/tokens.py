@@ -21,31 +21,32 @@ class Tokens(NamedTuple):
     @property
     def texts(self) -> np.ndarray:
         """The bounds of the documents among the words."""
-        return self.sentences[self.documents]  # type: ignore[no-any-return]
+        bounds: np.ndarray = self.sentences[self.documents]
+        return bounds
 
     @classmethod
     def of(cls, documents: Sequence[Sequence[Sequence[str]]]) -> "Tokens":
         """From text that is already cut up."""
         lengths = [[len(sentence) for sentence in document if len(sentence)] for document in documents]
-        return cls(
-            Words.of(list(chain.from_iterable(chain.from_iterable(documents)))),
-            bounds_of(list(chain.from_iterable(lengths))),
-            bounds_of(list(map(len, lengths))),
-        )
+        sentences = chain.from_iterable(documents)
+        words = Words.of(list(chain.from_iterable(sentences)))
+        words_in_each_sentence = list(chain.from_iterable(lengths))
+        sentences_in_each_document = list(map(len, lengths))
+        return cls(words, bounds_of(words_in_each_sentence), bounds_of(sentences_in_each_document))
 
     def cuts(self) -> np.ndarray:
         """The words at which a long sentence goes on in a new part."""
         if len(self.words.starts) <= MAX_SENTENCE:
             return _NO_CUTS
         starts, ends = self.sentences[:-1], self.sentences[1:]
-        long = np.flatnonzero(ends - starts > MAX_SENTENCE)
-        return np.concatenate(
-            [_NO_CUTS, *(np.arange(starts[at] + MAX_SENTENCE, ends[at], MAX_SENTENCE) for at in long)]
-        )
+        too_long = np.flatnonzero(ends - starts > MAX_SENTENCE)
+        cuts = [np.arange(starts[sentence] + MAX_SENTENCE, ends[sentence], MAX_SENTENCE) for sentence in too_long]
+        return np.concatenate([_NO_CUTS, *cuts])
 
     def in_parts(self) -> "Tokens":
         """With each part of a long sentence as a sentence."""
-        if not len(cuts := self.cuts()):
+        cuts = self.cuts()
+        if len(cuts) == 0:
             return self
         sentences = np.union1d(self.sentences, cuts)
         return Tokens(self.words, sentences, sentences.searchsorted(self.texts))

@@ -40,6 +40,8 @@ def bounds_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
 
 
 class Words(NamedTuple):
+    """Word w is `chars[starts[w]:ends[w]]`."""
+
     chars: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
@@ -65,21 +67,26 @@ class Words(NamedTuple):
         return _folded_keys(*self, FOLDED)
 
     def normalised_folded_keys(self) -> np.ndarray:
-        """As `plain().folded_keys()`, without copying the words that are plain already."""
-        keys, unusual = self.folded_keys(), _unusual(*self)
+        """As `normalised().folded_keys()`, without copying the words that are normalised already."""
+        keys = self.folded_keys()
+        unusual = _unusual(*self)
         if len(unusual):
             _, firsts, inverse = np.unique(self.take(unusual).keys(), return_index=True, return_inverse=True)
-            keys[unusual] = self.take(unusual[firsts]).normalised().folded_keys()[inverse]
+            distinct = self.take(unusual[firsts])
+            keys[unusual] = distinct.normalised().folded_keys()[inverse]
         return keys
 
     def normalised(self) -> "Words":
         """The same words in `normalised_spelling`. Only those that it might change become Python strings."""
-        if not len(unusual := _unusual(*self)):
+        unusual = _unusual(*self)
+        if len(unusual) == 0:
             return self
         chars, bounds = _gather(*self)
         respelled = Words.of([normalised_spelling(word) for word in self.take(unusual).strings()])
         starts, ends = bounds[:-1].copy(), bounds[1:].copy()
-        starts[unusual], ends[unusual] = respelled.starts + len(chars), respelled.ends + len(chars)
+        # The new spellings go after all the old characters.
+        starts[unusual] = respelled.starts + len(chars)
+        ends[unusual] = respelled.ends + len(chars)
         chars = np.concatenate([chars, respelled.chars])
         chars.flags.writeable = False  # As `code_points` gives them, or Numba would compile each kernel twice.
         return Words(chars, starts, ends)
@@ -119,19 +126,23 @@ def _gather(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np
 
 @kernel
 def _unusual(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """The words that may not be in plain spelling."""
-    unusual, count, bits = np.empty(len(starts), np.int64), 0, np.uint32(0)
-    if len(chars) < 16 * len(starts):  # One sweep may show that no word need be searched.
+    """The words that normalising might change: those that are not ASCII, or that look like keys of `_TREEBANK`."""
+    all_bits = np.uint32(0)
+    if len(chars) < 16 * len(starts):  # One quick pass may show that no word need be searched.
         for index in range(len(chars)):
-            bits |= chars[index]
-    is_ascii = 0 < bits < 128
+            all_bits |= chars[index]
+    is_all_ascii = 0 < all_bits < 128  # Zero if that pass was skipped.
+    unusual = np.empty(len(starts), np.int64)
+    count = 0
     for word in range(len(starts)):
-        start, length = np.uint64(starts[word]), ends[word] - starts[word]
+        start = np.uint64(starts[word])
+        length = ends[word] - starts[word]
         first = chars[start] if length else np.uint32(0)
-        is_odd = first == ord("`") or (first == ord("-") and length == 5)
-        is_odd |= first == ord("'") and length == 2 and chars[start + np.uint64(1)] == first
-        for offset in range(0 if is_ascii else length):
-            is_odd |= chars[start + np.uint64(offset)] > 127
-        unusual[count] = word
-        count += is_odd
+        is_unusual = first == ord("`") or (first == ord("-") and length == 5)  # As -LRB- is.
+        is_unusual |= first == ord("'") and length == 2 and chars[start + np.uint64(1)] == first
+        if not is_all_ascii:
+            for offset in range(length):
+                is_unusual |= chars[start + np.uint64(offset)] > 127
+        unusual[count] = word  # Branch-free for speed: always write, and count only what is unusual.
+        count += is_unusual
     return unusual[:count]
