@@ -16,7 +16,9 @@ def pooled(states: Tensor, texts: Tensor, kinds: Sequence[str]) -> Tensor:
 
     def pool(kind: str) -> Tensor:
         if kind == "last":
-            return functional.pad(states, (0, 0, 1, 0))[texts[1:] * (texts.diff() > 0)]
+            padded = functional.pad(states, (0, 0, 1, 0))  # Row 0 is zeros, so a text's end indexes its last state.
+            has_words = texts.diff() > 0
+            return padded[torch.where(has_words, texts[1:], 0)]
         return functional.embedding_bag(words, states, texts[:-1], mode=kind)
 
     return torch.cat([pool(kind) for kind in kinds], 1)
@@ -29,18 +31,19 @@ class ClassifierHead(nn.Module):
 
     def __init__(self, architecture: Architecture, width: int, labels: int, is_pair: bool, dropout: Dropout) -> None:
         super().__init__()
-        self._is_pair, self.width = is_pair, width * (1 + is_pair)
-        width *= 4 if is_pair else 1
+        self._is_pair = is_pair
+        self.width = 2 * width if is_pair else width  # Of its input.
+        features = 4 * width if is_pair else width
         self.dropout = PooledDropout(dropout.outputs)
-        self.hidden = nn.Linear(width, architecture.hidden_width) if architecture.hidden_width else None
-        self.output = nn.Linear(architecture.hidden_width or width, labels)
+        self.hidden = nn.Linear(features, architecture.hidden_width) if architecture.hidden_width else None
+        self.output = nn.Linear(architecture.hidden_width or features, labels)
 
     def forward(self, inputs: dict[str, Tensor]) -> Tensor:
-        values = inputs["pooled"]
+        values = inputs["pooled"]  # [examples, self.width]
         if self._is_pair:
             first, second = values.chunk(2, 1)
-            values = torch.cat([values, (first - second).abs(), first * second], 1)
+            values = torch.cat([values, (first - second).abs(), first * second], 1)  # [examples, 2 * self.width]
         if self.hidden:
             values = self.hidden(self.dropout(values)).relu()
-        scores: Tensor = self.output(self.dropout(values))
+        scores: Tensor = self.output(self.dropout(values))  # [examples, labels]
         return scores

@@ -1,5 +1,6 @@
-"""Losses over tag scores. Both heads decode under the same constraints."""
+"""Losses over emissions. Both heads decode under the same constraints."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,18 +18,26 @@ class _ChainLoss(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, scores: Tensor, transitions: Tensor, allowed: np.ndarray, sentences: np.ndarray, tags: TagSet
+        ctx: Any, emissions: Tensor, transitions: Tensor, allowed: np.ndarray, sentences: np.ndarray, tags: TagSet
     ) -> Tensor:
-        values = scores.detach().cpu().contiguous().numpy()
+        values = emissions.detach().cpu().contiguous().numpy()
         lattice = Lattice.of(transitions.detach().cpu().numpy(), tags)
         total, marginals, counts = expectations(values, sentences, lattice)
-        gold, gold_marginals, gold_counts = expectations(np.where(allowed, values, -np.inf), sentences, lattice)
-        ctx.gradients = torch.from_numpy(marginals - gold_marginals), torch.from_numpy(counts - gold_counts)
-        return scores.new_tensor(total - gold)
+        gold_values = np.where(allowed, values, -np.inf)
+        gold_total, gold_marginals, gold_counts = expectations(gold_values, sentences, lattice)
+        ctx.emission_gradient = torch.from_numpy(marginals - gold_marginals)  # [words, tags]
+        ctx.transition_gradient = torch.from_numpy(counts - gold_counts)  # [tags + 1, tags + 1]
+        return emissions.new_tensor(total - gold_total)
 
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        return *(upstream * gradient.to(upstream) for gradient in ctx.gradients), None, None, None
+        """A gradient for each argument of `forward`."""
+        for_emissions = upstream * ctx.emission_gradient.to(upstream)
+        for_transitions = upstream * ctx.transition_gradient.to(upstream)
+        return for_emissions, for_transitions, None, None, None
+
+
+_chain_loss: Callable[[Tensor, Tensor, np.ndarray, np.ndarray, TagSet], Tensor] = _ChainLoss.apply
 
 
 class CrfHead(nn.Module):
@@ -38,9 +47,11 @@ class CrfHead(nn.Module):
         self.transitions = nn.Parameter(torch.zeros(tags.legal.shape))
 
     def forward(self, scores: Tensor, allowed: np.ndarray, sentences: np.ndarray) -> Tensor:
-        """The summed loss. `allowed` [words, tags] marks each word's gold tag, or all that it may have."""
-        loss: Tensor = _ChainLoss.apply(scores, self.transitions, allowed, sentences, self._tags)  # type: ignore[no-untyped-call]
-        return loss
+        """The summed loss of the emissions `scores` [words, tags].
+
+        `allowed`, of the same shape, is true for each word's gold tag, or for all that it may have.
+        """
+        return _chain_loss(scores, self.transitions, allowed, sentences, self._tags)
 
 
 class SoftmaxHead(nn.Module):
@@ -56,11 +67,10 @@ class SoftmaxHead(nn.Module):
 
 def label_loss(scores: Tensor, allowed: np.ndarray, are_independent: bool = False) -> Tensor:
     """Summed over rows that each have one of their allowed labels or, if labels are independent, all of them."""
+    is_allowed = torch.from_numpy(allowed)  # [rows, labels], as the scores are
     if are_independent:
-        return functional.binary_cross_entropy_with_logits(
-            scores, torch.from_numpy(allowed).to(scores), reduction="sum"
-        )
-    gold = scores.masked_fill(~torch.from_numpy(allowed).to(scores.device), -torch.inf)
+        return functional.binary_cross_entropy_with_logits(scores, is_allowed.to(scores), reduction="sum")
+    gold = scores.masked_fill(~is_allowed.to(scores.device), -torch.inf)
     return (scores.logsumexp(1) - gold.logsumexp(1)).sum()
 
 

@@ -19,6 +19,7 @@ class PooledDropout(nn.Module):
             return values
         size = values.numel()
         if len(self._pool) < size + _POOL // 2:
-            self._pool = (torch.rand(size + _POOL, device=values.device) >= self._rate) / (1 - self._rate)
+            is_kept = torch.rand(size + _POOL, device=values.device) >= self._rate
+            self._pool = is_kept / (1 - self._rate)
         start = int(torch.randint(len(self._pool) - size, ()))
         return values * self._pool[start : start + size].view(values.shape)

@@ -13,7 +13,7 @@ from tagwright.text.features import CASING, CHARACTER_COUNT, FEATURE_COUNT, PREF
 from tagwright.text.layout import places_read
 
 _CHARACTER_WIDTH = 25
-# Two features would be drowned by nine.
+# A word's look is its casing and shape. Those two features would be drowned by the nine of its letters.
 _LOOK_WEIGHT = 3
 
 
@@ -26,16 +26,21 @@ def _embedding(rows: int, width: int, scale: float, *, is_large: bool = False) -
 
 def _withheld(values: Tensor, rate: float | Tensor, shape: tuple[int, ...]) -> Tensor:
     """Zeros in place of some rows or ids, so that what is unknown comes as no surprise."""
-    return values * (torch.rand(shape) >= rate).to(values.device)
+    is_kept = torch.rand(shape) >= rate
+    return values * is_kept.to(values.device)
 
 
 def _feature_rates(dropout: Dropout) -> Tensor:
     rates = torch.full((FEATURE_COUNT,), dropout.affixes)
-    rates[CASING], rates[SHAPE], rates[WORD] = 0, dropout.shape, dropout.word_identity
+    rates[CASING] = 0
+    rates[SHAPE] = dropout.shape
+    rates[WORD] = dropout.word_identity
     return rates
 
 
 class Part(nn.Module):
+    """One kind of feature to [words, width]."""
+
     width: int
     inputs: tuple[str, ...]  # What it needs of `tagwright.text.featuriser`.
 
@@ -51,7 +56,9 @@ class Vectors(Part):
         self._rate = dropout.whole_vector
 
     def forward(self, vectors: Tensor) -> Tensor:
-        return _withheld(vectors, self._rate, (len(vectors), 1)) if self.training else vectors
+        if self.training:
+            return _withheld(vectors, self._rate, (len(vectors), 1))
+        return vectors
 
 
 class Tuned(Part):
@@ -68,8 +75,13 @@ class Tuned(Part):
         self._rate = dropout.word_identity if pretrained_width else dropout.word_identity / 8
 
     def forward(self, word: Tensor, vectors: Tensor | None = None) -> Tensor:
-        rows: Tensor = self.embedding((_withheld(word, self._rate, word.shape) if self.training else word)[:, 0])
-        return rows if vectors is None else rows + self._channels * vectors
+        """`word` [words, 1] and `vectors` [words, width] to [words, width]"""
+        if self.training:
+            word = _withheld(word, self._rate, word.shape)
+        rows: Tensor = self.embedding(word[:, 0])
+        if vectors is None:
+            return rows
+        return rows + self._channels * vectors
 
 
 class Casing(Part):
@@ -81,7 +93,7 @@ class Casing(Part):
         self.embedding = _embedding(rows, width, scale=max(1, 6 / width**0.5))  # A few numbers beside hundreds.
 
     def forward(self, casing: Tensor) -> Tensor:
-        rows: Tensor = self.embedding(casing[:, 0])
+        rows: Tensor = self.embedding(casing[:, 0])  # [words, 1] to [words, width]
         return rows
 
 
@@ -94,16 +106,21 @@ class Spelling(Part):
         super().__init__()
         self.width = 2 * width
         self.embedding = _embedding(rows, width, scale=0.1)
-        self._affix_rate, self._rates = dropout.affixes, _feature_rates(dropout)
+        self._affix_rate = dropout.affixes
+        self._rates = _feature_rates(dropout)
 
     def forward(self, features: Tensor) -> Tensor:
+        """[words, FEATURE_COUNT] to [words, self.width]"""
         if not self.training:  # Summing over the first axis, with no weights, is what ONNX Runtime does fastest.
-            look, letters = (self.embedding(part).sum(0) for part in (features.T[:WORD], features.T[WORD:]))
+            look_features, letter_features = features.T[:WORD], features.T[WORD:]
+            look = self.embedding(look_features).sum(0)
+            letters = self.embedding(letter_features).sum(0)
             return torch.cat([_LOOK_WEIGHT * look, letters], 1)
-        rows = self.embedding(_withheld(features, self._rates, features.shape).T)
+        rows = self.embedding(_withheld(features, self._rates, features.shape).T)  # [features, words, width]
         # A dropped shape or word stands for an unknown one. Affixes go missing only here, so the rest make up for them.
         letters = rows[WORD] + rows[PREFIXES:].sum(0) / (1 - self._affix_rate)
-        return torch.cat([_LOOK_WEIGHT * rows[:WORD].sum(0), letters], 1)
+        look = rows[:WORD].sum(0)
+        return torch.cat([_LOOK_WEIGHT * look, letters], 1)
 
 
 class Indicators(Part):
@@ -114,16 +131,20 @@ class Indicators(Part):
     def __init__(self, rows: int, width: int, dropout: Dropout) -> None:
         super().__init__()
         self.embedding = _embedding(rows, width, scale=0, is_large=True)
-        like = torch.tensor([*range(FEATURE_COUNT), WORD])  # The last is the word as it is spelled.
-        self._rates = _feature_rates(dropout)[like]
-        self._rescaled = torch.where(like < PREFIXES, 1, 1 / (1 - dropout.affixes))
+        # Which spelling feature each column is treated as. The last is the word as it is spelled.
+        columns = torch.tensor([*range(FEATURE_COUNT), WORD])
+        self._rates = _feature_rates(dropout)[columns]
+        self._rescaled = torch.where(columns < PREFIXES, 1, 1 / (1 - dropout.affixes))  # As in `Spelling`.
 
     def forward(self, features: Tensor) -> Tensor:
+        """[words, FEATURE_COUNT + 1] to [words, window * window_width]"""
         if not self.training:
             sums: Tensor = self.embedding(features.T).sum(0)
             return sums
-        kept, weights = _withheld(features, self._rates, features.shape), self._rescaled.to(features.device)
-        return (self.embedding(kept) * weights.unsqueeze(1)).sum(1)  # type: ignore[no-any-return]
+        kept = _withheld(features, self._rates, features.shape)
+        weights = self._rescaled.to(features.device)
+        rows: Tensor = self.embedding(kept)  # [words, features, window * window_width]
+        return (rows * weights.unsqueeze(1)).sum(1)
 
 
 class CharacterCnn(Part):
@@ -139,7 +160,8 @@ class CharacterCnn(Part):
 
     def forward(self, characters: Tensor) -> Tensor:
         rows = self.embedding(characters)  # [words, characters, width]
-        peaks: Tensor = self.filters(torch.cat([rows[:, :-2], rows[:, 1:-1], rows[:, 2:]], 2)).amax(1)
+        triples = torch.cat([rows[:, :-2], rows[:, 1:-1], rows[:, 2:]], 2)  # [words, characters - 2, 3 * width]
+        peaks: Tensor = self.filters(triples).amax(1)  # [words, filters]
         return peaks.relu()
 
 
@@ -155,18 +177,28 @@ class CharacterLstm(Part):
         self.lstm = Lstm(_CHARACTER_WIDTH, size, directions=2)
 
     def forward(self, characters: Tensor) -> Tensor:
+        """[words, characters] to [words, 2 * size]. Each word is a track, and its padding is gaps."""
         places = torch.arange(CHARACTER_COUNT, device=characters.device).view(-1, 1, 1)
-        last = (places * (characters.T.unsqueeze(2) > 0)).amax(0)  # The closing mark is never unknown.
-        states = self.lstm(torch.cat([self.embedding(characters.T), (places > last).float()], 2))
-        forward, backward = states.split(self.lstm.size, 2)  # [characters, words, size]
-        return 2 * torch.cat([(forward * (places == last)).sum(0), backward[0]], 1)
+        is_known = characters.T.unsqueeze(2) > 0  # [characters, words, 1]
+        last_place = (places * is_known).amax(0)  # [words, 1]. The closing boundary symbol is never unknown.
+        rows = self.embedding(characters.T)  # [characters, words, width]
+        is_gap = (places > last_place).float()
+        states = self.lstm(torch.cat([rows, is_gap], 2))
+        forward, backward = states.split(self.lstm.size, 2)  # Each [characters, words, size]
+        last_forward = (forward * (places == last_place)).sum(0)  # A mask picks each word's own last place.
+        return 2 * torch.cat([last_forward, backward[0]], 1)
 
 
 def keyed_inputs(architecture: Architecture) -> list[str]:
     """The vocabularies that the word part needs."""
-    names = [] if architecture.features == "none" else [str(architecture.features)]
-    names += ["word"] * (architecture.vectors in ("tuned", "multichannel"))
-    return names + ["characters"] * (architecture.characters != "none")
+    names: list[str] = []
+    if architecture.features != "none":
+        names.append(architecture.features)
+    if architecture.vectors in ("tuned", "multichannel"):
+        names.append("word")
+    if architecture.characters != "none":
+        names.append("characters")
+    return names
 
 
 def _parts(architecture: Architecture, sizes: Mapping[str, int], dropout: Dropout) -> dict[str, Part]:
@@ -185,6 +217,13 @@ def _parts(architecture: Architecture, sizes: Mapping[str, int], dropout: Dropou
     return parts
 
 
+def _read_mask(architecture: Architecture) -> Tensor | None:
+    """[window * window_width, 1]: 1 where a unit reads a place and 0 elsewhere, or None if all read every place."""
+    ranges = places_read(architecture.window, architecture.filter_widths, architecture.window_width).tolist()
+    is_read = torch.tensor([[first <= place < stop] for place in range(architecture.window) for first, stop in ranges])
+    return None if is_read.all() else is_read.float()
+
+
 class WordEncoder(nn.Module):
     """One member's share of the word part."""
 
@@ -192,27 +231,33 @@ class WordEncoder(nn.Module):
         """`sizes` has the width of the vectors and the size of each vocabulary."""
         super().__init__()
         self._parts = _parts(architecture, sizes, dropout)
-        self.parts = nn.ModuleDict(self._parts)
-        self.input_dropout, self.word_dropout = PooledDropout(dropout.inputs), PooledDropout(dropout.word)
-        width, row = sum(part.width for part in self._parts.values()), architecture.window * architecture.window_width
+        self.parts = nn.ModuleDict(self._parts)  # Registers them, but forgets their type.
+        self.input_dropout = PooledDropout(dropout.inputs)
+        self.word_dropout = PooledDropout(dropout.word)
+        width = sum(part.width for part in self._parts.values())
+        row_width = architecture.window * architecture.window_width
         # Gated, so that casing can change what a vector means: most vectors are the same for "bush" and "Bush".
         self.gated = nn.Linear(width, 2 * architecture.word_width) if width and architecture.word_width else None
-        self.places = nn.Linear(architecture.word_width or width, row) if width else None
-        self.indicators = Indicators(sizes["indicators"], row, dropout) if "indicators" in sizes else None
-        used = [*self._parts.values(), *filter(None, [self.indicators])]
-        self.inputs = list(dict.fromkeys(name for part in used for name in part.inputs))
+        self.places = nn.Linear(architecture.word_width or width, row_width) if width else None
+        self.indicators = Indicators(sizes["indicators"], row_width, dropout) if "indicators" in sizes else None
+        names = [name for part in self._parts.values() for name in part.inputs]
+        if self.indicators:
+            names.extend(self.indicators.inputs)
+        self.inputs = list(dict.fromkeys(names))  # Each once, in order.
         self.is_read: Tensor | None
-        spans = places_read(architecture.window, architecture.filter_widths, architecture.window_width).tolist()
-        is_read = torch.tensor([[first <= at < last] for at in range(architecture.window) for first, last in spans])
-        self.register_buffer("is_read", None if is_read.all() or not width else is_read.float())
+        self.register_buffer("is_read", _read_mask(architecture) if width else None)
 
     def forward(self, inputs: dict[str, Tensor]) -> Tensor:
+        """[words, window * window_width], from the indicators, the other parts, or the sum of both."""
         rows: Tensor | None = self.indicators(inputs["indicators"]) if self.indicators else None
         if self.places:
-            features = [part(*(inputs[name] for name in part.inputs)) for part in self.parts.values()]  # type: ignore[union-attr]
-            words = self.input_dropout(torch.cat(features, 1))
+            features = []
+            for part in self._parts.values():
+                its_inputs = [inputs[name] for name in part.inputs]
+                features.append(part(*its_inputs))
+            words = self.input_dropout(torch.cat(features, 1))  # [words, the parts' widths]
             if self.gated:
-                words = self.word_dropout(functional.glu(self.gated(words)))
+                words = self.word_dropout(functional.glu(self.gated(words)))  # [words, word_width]
             weights = self.places.weight if self.is_read is None else self.places.weight * self.is_read
             dense = functional.linear(words, weights, self.places.bias)
             rows = dense if rows is None else rows + dense
