@@ -25,15 +25,14 @@ _UNUSED_CHARACTER_WIDTH = 25
 
 def migrate(config: dict[str, Any]) -> dict[str, Any]:
     """The `config` of a manifest, as this release would have written it."""
-    if "files" not in config:
-        architecture = _FIRST_ARCHITECTURE | config["architecture"]
-        filters = architecture.pop("character_filters")
-        architecture["characters"] = "cnn" if filters else "none"
-        architecture["character_width"] = filters or _UNUSED_CHARACTER_WIDTH
-        config = config | {
-            "architecture": architecture,
-            "parameter_counts": {},
-            "gazetteers": {},
-            "files": _FIRST_FILES,
-        }
+    if "character_filters" in config["architecture"]:
+        config = _from_first_form(config)
     return config
+
+
+def _from_first_form(config: dict[str, Any]) -> dict[str, Any]:
+    architecture = _FIRST_ARCHITECTURE | config["architecture"]
+    filters = architecture.pop("character_filters")
+    architecture["characters"] = "cnn" if filters else "none"
+    architecture["character_width"] = filters or _UNUSED_CHARACTER_WIDTH
+    return {"parameter_counts": {}, "gazetteers": {}, "files": _FIRST_FILES} | config | {"architecture": architecture}

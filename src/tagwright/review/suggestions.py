@@ -19,10 +19,9 @@ def pre_annotated(model: Model, paths: Sequence[Source], reading: Reading) -> Co
         raise TagwrightError(f"--task has no effect beside a model of {model.task.data}; leave it out")
     reading = model.input_reading(reading)
     source = Input(paths[0], reading, is_labelled=False)
-    texts = [text for path in paths for text in texts_in(source.within(path))]
+    corpus = review_of(model).suggestions(text for path in paths for text in texts_in(source.within(path)))
     if option := reading.unused(source.used):
         raise TagwrightError(f"{option} has no effect on text that a model is to label; leave it out", paths[0])
-    corpus = review_of(model).suggestions(texts)
     if not corpus.examples:
         raise TagwrightError("there is no text to label")
     return replace(corpus, paths=paths, notes=source.notes)

@@ -1,7 +1,7 @@
 """What the review tools ask a task about a model: where it and the gold data disagree, and what it suggests."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
 from typing import ClassVar, Generic, NamedTuple
 
@@ -57,8 +57,8 @@ class Review(ABC, Generic[ModelType]):
     @abstractmethod
     def answers(self, corpus: Corpus) -> Answers: ...
 
-    def suggestions(self, texts: Sequence[str]) -> Corpus:
-        """The model's answers as labelled data, for people to correct."""
+    def suggestions(self, texts: Iterable[str]) -> Corpus:
+        """The model's answers as labelled data, for people to correct. A refusal comes before any text is read."""
         raise TagwrightError(f"annotation tools take spans and classes, not {self.model.task.data}; use predict")
 
     @property
@@ -72,5 +72,6 @@ class Review(ABC, Generic[ModelType]):
 
     def colours(self, corpus: Corpus) -> dict[str, int]:
         """One for each label of either side."""
-        labels = dict.fromkeys([*self.model.labels, *corpus.labels])
+        of_raw_text = (label for example in corpus.examples for label in example.text_labels)  # Also of lost spans.
+        labels = dict.fromkeys([*self.model.labels, *corpus.labels, *of_raw_text])
         return {label: colour for colour, label in enumerate(labels)}

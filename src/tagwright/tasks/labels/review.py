@@ -1,6 +1,6 @@
 """Reviewing a classifier."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText
@@ -33,10 +33,11 @@ class LabelReview(Review[Classifier]):
             lines.append([on_one_line, gold, predicted])
         return Answers([delimited_rows(rows, ",")], lines)
 
-    def suggestions(self, texts: Sequence[str]) -> Corpus:
+    def suggestions(self, texts: Iterable[str]) -> Corpus:
         model = self.model
         if model.is_pair:
             return super().suggestions(texts)
+        texts = list(texts)
         examples = [
             LabelledText(text, prediction.labels, [prediction.scores[label] for label in prediction.labels])
             for text, prediction in zip(texts, model.predict_many(texts), strict=True)

@@ -46,7 +46,8 @@ class SpanReview(Review[Tagger]):
     def answers(self, corpus: Corpus[TaggedDocument]) -> Answers:
         return tags_side_by_side(self.model.compare(corpus))
 
-    def suggestions(self, texts: Sequence[str]) -> Corpus[TaggedDocument]:
+    def suggestions(self, texts: Iterable[str]) -> Corpus[TaggedDocument]:
+        texts = list(texts)
         results = zip(texts, self.model.predict_many(texts), strict=True)
         documents = [TaggedDocument(text=text, spans=spans) for text, spans in results]
         return Corpus(documents, self.model.scheme, self.model.conventions, is_predicted=True)
