@@ -27,7 +27,7 @@ def rewritten(corpus: Corpus, spell: Callable[[str], str]) -> Corpus:
             replace(
                 sentence,
                 words=list(map(spell, sentence.words)),
-                spans=[chunk._replace(label=_WNUT.get(chunk.label, chunk.label)) for chunk in sentence.spans],
+                spans=[span._replace(label=_WNUT.get(span.label, span.label)) for span in sentence.spans],
             )
             for sentence in document.sentences
         ]
@@ -45,9 +45,10 @@ def main() -> None:
     tagger, rows = tagwright.load(options.model), []
     for name, path in TESTS.items():
         corpus = read_corpus(options.data / path)
-        alone = [rewritten(corpus.without_documents(), spell) for spell in (str, str.lower, str.upper)]
+        sentences = Corpus.of([sentence] for sentence in corpus.sentences())
+        alone = [rewritten(sentences, spell) for spell in (str, str.lower, str.upper)]
         labels = _WNUT.values() if "WNUT" in name else ("PER", "ORG", "LOC")
-        scores = [tagger.evaluate(form).spans(*labels).f1 for form in [rewritten(corpus, str), *alone]]
+        scores = [tagger.evaluate(form).counts(*labels).f1 for form in [rewritten(corpus, str), *alone]]
         rows.append([name, *(f"{100 * f1:.1f}" for f1 in scores)])
     print_table(["Test set", "Documents", "Sentences alone", "In lower case", "In capitals"], rows)
 

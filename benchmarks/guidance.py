@@ -28,8 +28,8 @@ def rewritten(corpus: Corpus, change: Any) -> Corpus:
 
 def half_unknown(sentence: Sentence, choose: random.Random) -> Sentence:
     """Each entity, and each word outside one, is unknown with probability a half."""
-    kept = [chunk for chunk in sentence.spans if choose.random() < 0.5]
-    known, inside = ({word for c in chunks for word in range(c.start, c.end)} for chunks in (kept, sentence.spans))
+    kept = [span for span in sentence.spans if choose.random() < 0.5]
+    known, inside = ({word for c in spans for word in range(c.start, c.end)} for spans in (kept, sentence.spans))
     unknown = [w for w in range(len(sentence.words)) if w not in known and (w in inside or choose.random() < 0.5)]
     return replace(sentence, spans=kept, unknown=unknown)
 
@@ -51,8 +51,8 @@ def new_type(data: Path) -> dict[str, Any]:
         ("CoNLL-2003 test", conll(data, "test")),
         ("WikiGold", as_corpus(data / "open-ner/wikigold/all.txt")),
     ]:
-        facts[name] = [each.evaluate(corpus).spans(*OLD_TYPES).f1 for each in (tagwright.load(), model)]
-    return facts | {"score": model.evaluate(test).spans("Disease").f1}
+        facts[name] = [each.evaluate(corpus).counts(*OLD_TYPES).f1 for each in (tagwright.load(), model)]
+    return facts | {"score": model.evaluate(test).counts("Disease").f1}
 
 
 def at_scale(data: Path, copies: int) -> dict[str, Any]:
@@ -71,7 +71,7 @@ def many_types(data: Path) -> dict[str, Any]:
     """Each of CoNLL's four types is split into fifty, by a hash of the name's last word."""
 
     def split(sentence: Sentence) -> Sentence:
-        numbers = (zlib.crc32(sentence.words[chunk.end - 1].encode()) % 50 for chunk in sentence.spans)
+        numbers = (zlib.crc32(sentence.words[span.end - 1].encode()) % 50 for span in sentence.spans)
         return replace(
             sentence, spans=[c._replace(label=f"{c.label}{n}") for c, n in zip(sentence.spans, numbers, strict=True)]
         )

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from common import HERE, ONE_THREAD, WORK, peer_python, run_json, tagwright
 
-from tagwright import Scores
 from tagwright.core.corpus import Corpus
 from tagwright.core.schemes import Scheme, tags_of
+from tagwright.tasks.spans.scores import scores_for
 
 BERT = "dslim/bert-base-NER"
 SPACY_STEPS = 4000
@@ -21,9 +21,9 @@ def tagged(corpus: Corpus) -> list[tuple[list[str], list[str]]]:
 
 
 def f1_of(predictions: Iterable[list[str]], test: Corpus) -> float:
-    scores = Scores(Scheme.PLAIN if test.plain else Scheme.IOB2)
+    scores = scores_for(Scheme.PLAIN if test.plain else Scheme.IOB2)
     for (_, gold), predicted in zip(tagged(test), predictions, strict=True):
-        scores.add(gold, predicted)
+        scores.add_tags(gold, predicted)
     return scores.f1
 
 

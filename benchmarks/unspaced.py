@@ -16,14 +16,14 @@ CORPORA = {"uner-zh": "iob2", "gsd-ja": "bio"}
 
 def raw(document: TaggedDocument) -> TaggedDocument:
     """Its words run together, with a blank line after each sentence."""
-    text, marks = "", []
+    text, spans = "", []
     for sentence in document.sentences:
-        marks += _marks(sentence, len(text))
+        spans += _spans(sentence, len(text))
         text += "".join(sentence.words) + "\n\n"
-    return TaggedDocument(text=text, spans=marks)
+    return TaggedDocument(text=text, spans=spans)
 
 
-def _marks(sentence: Sentence, offset: int) -> list[Span]:
+def _spans(sentence: Sentence, offset: int) -> list[Span]:
     starts = list(accumulate(map(len, sentence.words), initial=offset))
     return [Span(starts[start], starts[end], label) for start, end, label, *_ in sentence.spans]
 

@@ -16,12 +16,12 @@ from variants import with_variants
 import tagwright
 from tagwright.core.architecture import Dropout
 from tagwright.core.corpus import Corpus
-from tagwright.fitting.presets import preset_named
 from tagwright.io.hub import read_piece_vectors
 from tagwright.io.lexicons import piece_table, word_table
 from tagwright.io.vectors import read_vectors
+from tagwright.tasks.spans.presets import TAGGER_PRESETS
+from tagwright.tasks.spans.student_data import teacher_documents
 from tagwright.text.lexicon import Lexicon
-from tagwright.training.distilling import teacher_documents
 from tagwright.training.teachers import label_texts, load_teacher
 
 TEACHER = "hf://dslim/bert-base-NER"
@@ -32,7 +32,7 @@ LISTINGS = 2000
 EPOCHS = 9
 # So much data needs less dropout than a user's corpus does.
 PRESET = replace(
-    preset_named("fast"), batch_size=1500, dropout=Dropout(inputs=0.15, word=0.05, tokens=0.05, outputs=0.1)
+    TAGGER_PRESETS["fast"], batch_size=1500, dropout=Dropout(inputs=0.15, word=0.05, tokens=0.05, outputs=0.1)
 )
 
 

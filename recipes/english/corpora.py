@@ -28,8 +28,8 @@ _TITLES = frozenset("president prince princess king queen pope mr mr. mrs mrs. d
 
 
 def relabelled(sentence: Sentence, label_of: Callable[[list[str], str], str | None]) -> Sentence:
-    """Each chunk under its new label, less a leading "the" or title and a trailing "'s". None makes it O."""
-    chunks, unknown = [], list(sentence.unknown)
+    """Each span under its new label, less a leading "the" or title and a trailing "'s". None makes it O."""
+    spans, unknown = [], list(sentence.unknown)
     for start, end, old, *_ in sentence.spans:
         if end - start > 1 and (
             sentence.words[start] == "the" or (old == "PER" and sentence.words[start].lower() in _TITLES)
@@ -40,12 +40,12 @@ def relabelled(sentence: Sentence, label_of: Callable[[list[str], str], str | No
         if label == UNKNOWN:
             unknown += range(start, end)
         elif label:
-            chunks.append(Span(start, end, label))
-    return replace(sentence, spans=chunks, unknown=unknown)
+            spans.append(Span(start, end, label))
+    return replace(sentence, spans=spans, unknown=unknown)
 
 
 def joined(sentence: Sentence, joins_next: Callable[[int], bool]) -> Sentence:
-    """With some words glued to their successors. A chunk that now covers only part of a word becomes unknown."""
+    """With some words glued to their successors. A span that now covers only part of a word becomes unknown."""
     words: list[str] = []
     owner = []
     for index, word in enumerate(sentence.words):
@@ -54,13 +54,13 @@ def joined(sentence: Sentence, joins_next: Callable[[int], bool]) -> Sentence:
         else:
             words.append(word)
         owner.append(len(words) - 1)
-    chunks, unknown = [], [owner[index] for index in sentence.unknown]
+    spans, unknown = [], [owner[index] for index in sentence.unknown]
     for start, end, label, *_ in sentence.spans:
         if (start and owner[start - 1] == owner[start]) or (end < len(owner) and owner[end] == owner[end - 1]):
             unknown += range(owner[start], owner[end - 1] + 1)
         else:
-            chunks.append(Span(owner[start], owner[end - 1] + 1, label))
-    return replace(sentence, words=words, spans=chunks, unknown=unknown)
+            spans.append(Span(owner[start], owner[end - 1] + 1, label))
+    return replace(sentence, words=words, spans=spans, unknown=unknown)
 
 
 def with_whole_hyphens(sentence: Sentence) -> Sentence:
@@ -112,15 +112,15 @@ def redocred(folder: Path, teacher_labelled: Iterable[Sentence]) -> list[Documen
     def sentences(article: dict) -> Iterator[Sentence]:
         mentions = [mention for entity in article["vertexSet"] for mention in entity]
         for number, words in enumerate(article["sents"]):
-            chunks: list[Span] = []
+            spans: list[Span] = []
             here = (Span(*mention["pos"], mention["type"]) for mention in mentions if mention["sent_id"] == number)
-            for chunk in sorted(here, key=lambda chunk: (chunk.start, -chunk.end)):
-                if not chunks or chunk.start >= chunks[-1].end:
-                    chunks.append(chunk)
-            covered = {index for start, end, *_ in chunks for index in range(start, end)}
+            for span in sorted(here, key=lambda span: (span.start, -span.end)):
+                if not spans or span.start >= spans[-1].end:
+                    spans.append(span)
+            covered = {index for start, end, *_ in spans for index in range(start, end)}
             # Its annotators were after relations, and passed over some names.
             doubtful = [at for at, word in enumerate(words) if at and word[0].isupper() and at not in covered]
-            yield with_whole_hyphens(relabelled(Sentence(words, chunks, doubtful), label_of))
+            yield with_whole_hyphens(relabelled(Sentence(words, spans, doubtful), label_of))
 
     files = sorted((folder / "redocred").glob("*.json"))
     return [list(sentences(article)) for path in files for article in json.loads(path.read_text(encoding="utf-8"))]
@@ -134,7 +134,7 @@ def tweets(folder: Path) -> list[Document]:
 
     def from_btc(sentence: Sentence) -> Sentence:
         handles = {index + 1 for index, word in enumerate(sentence.words) if word == "@"}
-        names = replace(sentence, spans=[chunk for chunk in sentence.spans if chunk.start not in handles])
+        names = replace(sentence, spans=[span for span in sentence.spans if span.start not in handles])
         whole = joined(relabelled(names, label_of), lambda index: index + 1 in handles)
         return replace(whole, unmarked=["MISC"])
 

@@ -78,13 +78,13 @@ class Listings:
             yield [self._line(form, columns, shouted) for form in [heading, *[line] * choose.randint(1, 8)]]
 
     def _line(self, form: str, columns: int, shouted: float) -> Sentence:
-        choose, words, chunks = self._choose, [], []
+        choose, words, spans = self._choose, [], []
         for slot in form.split():
             if slot in _LABELS:
                 name = choose.choice(self._names[slot])
                 name = name.upper() if choose.random() < shouted else name
                 parts = [word for sentence in self._tokeniser.sentences(name) for word in sentence]
-                chunks.append(Span(len(words), len(words) + len(parts), _LABELS[slot]))
+                spans.append(Span(len(words), len(words) + len(parts), _LABELS[slot]))
                 words += parts
             elif slot == "NUMBERS":
                 words += [self._digits(choose.choice(["#"] * 8 + ["#.#", ".#"])) for _ in range(columns)]
@@ -93,7 +93,7 @@ class Listings:
                 words += choose.choice([[f"{year}-{choose.randint(1, 12):02}-{day:02}"], [str(day), "March"]])
             else:
                 words += [choose.choice(_WORDS[slot].split())] if slot in _WORDS else [self._digits(slot)]
-        return Sentence(words, chunks)
+        return Sentence(words, spans)
 
     def _digits(self, pattern: str) -> str:
         return re.sub("#", lambda _: str(self._choose.randrange(self._choose.choice([4, 4, 10, 30, 120]))), pattern)

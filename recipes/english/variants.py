@@ -20,19 +20,19 @@ def respelled(sentence: Sentence, spell: Callable[[str], list[str]]) -> Sentence
     for word in sentence.words:
         words += spell(word)
         places.append(len(words))
-    chunks = [Span(places[start], places[end], label) for start, end, label, *_ in sentence.spans]
+    spans = [Span(places[start], places[end], label) for start, end, label, *_ in sentence.spans]
     unknown = [place for word in sentence.unknown for place in range(places[word], places[word + 1])]
-    return replace(sentence, words=words, spans=chunks, unknown=unknown)
+    return replace(sentence, words=words, spans=spans, unknown=unknown)
 
 
 def excerpt(sentence: Sentence, start: int, end: int) -> Sentence:
-    """Those words, widened so that no chunk is cut."""
-    for chunk in sentence.spans:
-        start = chunk.start if chunk.start < start < chunk.end else start
-        end = chunk.end if chunk.start < end < chunk.end else end
-    chunks = [Span(c.start - start, c.end - start, c.label) for c in sentence.spans if start <= c.start < end]
+    """Those words, widened so that no span is cut."""
+    for span in sentence.spans:
+        start = span.start if span.start < start < span.end else start
+        end = span.end if span.start < end < span.end else end
+    spans = [Span(c.start - start, c.end - start, c.label) for c in sentence.spans if start <= c.start < end]
     unknown = [word - start for word in sentence.unknown if start <= word < end]
-    return replace(sentence, words=sentence.words[start:end], spans=chunks, unknown=unknown)
+    return replace(sentence, words=sentence.words[start:end], spans=spans, unknown=unknown)
 
 
 def shortened(sentence: Sentence, choose: random.Random) -> Sentence:
@@ -49,11 +49,11 @@ def _title_case(word: str) -> list[str]:
 
 
 def _hyphens_apart(sentence: Sentence) -> Sentence:
-    """`London - based` would be a MISC that nobody means, so a chunk that ends in such a word becomes unknown."""
+    """`London - based` would be a MISC that nobody means, so a span that ends in such a word becomes unknown."""
     mixed = [
-        chunk for chunk in sentence.spans if re.search(r"-[a-z]+$|^(?!al-|el-)[a-z]+-", sentence.words[chunk.end - 1])
+        span for span in sentence.spans if re.search(r"-[a-z]+$|^(?!al-|el-)[a-z]+-", sentence.words[span.end - 1])
     ]
-    unknown = [*sentence.unknown, *(word for chunk in mixed for word in range(chunk.start, chunk.end))]
+    unknown = [*sentence.unknown, *(word for span in mixed for word in range(span.start, span.end))]
     return respelled(replace(sentence, unknown=unknown), lambda word: re.split(r"(?<=[^\W\d])(-)(?=\w)", word))
 
 
