@@ -14,7 +14,7 @@ from tagwright.io.files import Source
 from tagwright.io.formats.corpora import finished, read_corpus
 from tagwright.io.inputs import Input
 from tagwright.io.reading import Reading
-from tagwright.io.shapes.spans import marked_texts
+from tagwright.io.shapes.spans import span_corpus
 from tagwright.io.tags import tagged_sentences
 
 Data = Source | Sequence[Source] | Corpus | Iterable[Sequence[Any]]
@@ -96,7 +96,7 @@ def _texts(examples: list[Any], reading: Reading) -> Corpus:
     has_spans, has_labels = any(each.spans for each in given), any(each.labels for each in given)
     if not reading.labels_texts and (has_spans or not has_labels):
         documents = [TaggedDocument(text=each.texts[0], spans=each.spans, place=each.place) for each in given]
-        return finished(marked_texts(documents, source), source)
+        return finished(span_corpus(documents, source), source)
     has_lists = any(isinstance(example[-1], list | tuple | set) for example in examples)
     texts = [labelled(each.texts, each.labels, each.place) for each in given]
     return finished(Corpus(texts, has_several_labels=has_lists), source)

@@ -32,7 +32,7 @@ LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 # What bytes that do not decode turn into. No valid text has these.
 UNDECODABLE = re.compile("[\udc80-\udcff]")
 _LINE_END = re.compile("[\r\n]")
-_BLOCK_BYTES = 1 << 17
+_READ_BYTES = 1 << 17
 
 
 def source_named(name: str) -> str:
@@ -94,7 +94,7 @@ def open_bytes(path: Source) -> Iterator[io.BufferedIOBase]:
         raise TagwrightError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from error
 
 
-def text_chunks(
+def text_blocks(
     path: Source, encoding: str | None = None, *, keeps_undecodable: bool = False, is_limited: bool = True
 ) -> Iterator[str]:
     """Whole lines with their endings, as many as have arrived, so that a slow pipe is answered at once.
@@ -108,13 +108,13 @@ def text_chunks(
         raise TagwrightError(f"{encoding!r} is no encoding; try utf-8, utf-16, cp1252 or latin-1") from None
     lines_before = 0
     try:
-        for chunk in _whole_lines(_decoded(path, name), MOST_CHARACTERS if is_limited else sys.maxsize):
+        for block in _whole_lines(_decoded(path, name), MOST_CHARACTERS if is_limited else sys.maxsize):
             if not lines_before:
-                chunk = chunk.removeprefix("\ufeff")
-                if 3 * chunk.count("\0", 0, 100) > len(chunk[:100]):  # UTF-16 of ASCII is valid UTF-8.
+                block = block.removeprefix("\ufeff")
+                if 3 * block.count("\0", 0, 100) > len(block[:100]):  # UTF-16 of ASCII is valid UTF-8.
                     raise UnicodeError
-            bad = None if keeps_undecodable or chunk.isascii() else UNDECODABLE.search(chunk)
-            good = chunk[: _after_last_line(chunk[: bad.start()])] if bad else chunk
+            bad = None if keeps_undecodable or block.isascii() else UNDECODABLE.search(block)
+            good = block[: _after_last_line(block[: bad.start()])] if bad else block
             if good:
                 yield good
             lines_before += good.count("\n") or good.count("\r")
@@ -139,7 +139,7 @@ def _decoded(path: Source, encoding: str) -> Iterator[str]:
     """No piece ends between a CR and its LF."""
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("surrogateescape"), translate=False)
     with open_bytes(path) as file:
-        while data := file.read1(_BLOCK_BYTES):
+        while data := file.read1(_READ_BYTES):
             yield decoder.decode(data)
     yield decoder.decode(b"", final=True)
 
@@ -155,28 +155,28 @@ def _whole_lines(pieces: Iterator[str], longest: int) -> Iterator[str]:
         if length + len(piece) > longest and length + len(_LINE_END.split(piece, 1)[0]) > longest:
             raise _LongLineError
         if end:
-            chunk = unfinished.decode(errors="surrogatepass") + piece[:end]
+            block = unfinished.decode(errors="surrogatepass") + piece[:end]
             unfinished, length = bytearray(), 0
-            yield chunk
+            yield block
         unfinished += piece[end:].encode(errors="surrogatepass")
         length += len(piece) - end
     if length:
         yield unfinished.decode(errors="surrogatepass")
 
 
-def lines_in(chunk: str) -> list[str]:
+def lines_in(block: str) -> list[str]:
     """Without their endings. Unlike `str.splitlines`, it breaks only at CR and LF."""
-    if "\r" in chunk:
-        chunk = chunk.replace("\r\n", "\n").replace("\r", "\n")
-    lines = chunk.split("\n")
+    if "\r" in block:
+        block = block.replace("\r\n", "\n").replace("\r", "\n")
+    lines = block.split("\n")
     return lines if lines[-1] else lines[:-1]
 
 
 def read_lines(path: Source, encoding: str | None = None) -> Iterator[str]:
-    for chunk in text_chunks(path, encoding):
-        yield from lines_in(chunk)
+    for block in text_blocks(path, encoding):
+        yield from lines_in(block)
 
 
 def read_text(path: Source, encoding: str | None = None) -> str:
     """With its line endings as they are, because offsets count them."""
-    return "".join(text_chunks(path, encoding))
+    return "".join(text_blocks(path, encoding))

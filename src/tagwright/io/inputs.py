@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from tagwright.core.notes import Notes
 from tagwright.core.spans import Span
 from tagwright.errors import TagwrightError
-from tagwright.io.files import Source, check_exists, lines_in, suffix_of, text_chunks
+from tagwright.io.files import Source, check_exists, lines_in, suffix_of, text_blocks
 from tagwright.io.reading import Reading
 
 Item = TypeVar("Item")
@@ -26,7 +26,7 @@ class Evidence(IntEnum):
     NONE = 0
     LOOSE = 1  # Its lines could be read that way.
     REGULAR = 2  # They also have the same number of fields.
-    MARKED = 3  # They hold tags, labels or column names that text does not.
+    TELLING = 3  # They hold tags, labels or column names that text does not.
     DECLARED = 4  # Its name or its syntax admits nothing else.
 
 
@@ -76,15 +76,15 @@ class Input:
         return part
 
     @cached_property
-    def _chunks(self) -> Peeked[str]:
+    def _blocks(self) -> Peeked[str]:
         is_file = Path(self.path).is_file()
         # Reading ahead in a pipe would keep its writer waiting for answers.
         waits = is_file or self.is_labelled or bool(self.reading.text_columns or self.reading.format in ("csv", "tsv"))
         is_limited = not (self.is_labelled and self.suffix == ".json")  # Tools export a whole project as one line.
-        chunks = text_chunks(
+        blocks = text_blocks(
             self.path, self.reading.encoding, keeps_undecodable=self.keeps_going, is_limited=is_limited
         )
-        peeked = Peeked(chunks, lambda c: max(c.count("\n") / _HEAD_LINES, len(c) / _HEAD_CHARACTERS) if waits else 1)
+        peeked = Peeked(blocks, lambda c: max(c.count("\n") / _HEAD_LINES, len(c) / _HEAD_CHARACTERS) if waits else 1)
         if peeked.fault and (self.is_labelled or not peeked.start):
             raise peeked.fault
         return peeked
@@ -92,7 +92,7 @@ class Input:
     @cached_property
     def head(self) -> list[str]:
         """The first lines. Of a very long one, only the start."""
-        return lines_in("".join(chunk[:_HEAD_CHARACTERS] for chunk in self._chunks.start))[:_HEAD_LINES]
+        return lines_in("".join(block[:_HEAD_CHARACTERS] for block in self._blocks.start))[:_HEAD_LINES]
 
     @cached_property
     def filled_head(self) -> list[str]:
@@ -105,16 +105,16 @@ class Input:
         return self._found[find]  # type: ignore[no-any-return]
 
     def line_blocks(self) -> Iterator[list[str]]:
-        return map(lines_in, self._chunks)
+        return map(lines_in, self._blocks)
 
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(self.line_blocks())
 
     def lines_with_endings(self) -> Iterator[str]:
-        return chain.from_iterable(io.StringIO(chunk, newline="") for chunk in self._chunks)
+        return chain.from_iterable(io.StringIO(block, newline="") for block in self._blocks)
 
     def text(self) -> str:
-        return "".join(self._chunks)
+        return "".join(self._blocks)
 
     def placed_lines(self) -> Iterator[tuple[str, str]]:
         """Those that are not blank, without the space around them."""

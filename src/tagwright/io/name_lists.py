@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.delimited import cut_lines, delimiter_of
-from tagwright.io.containers.names import first_named, plain_name
+from tagwright.io.containers.names import first_named, folded_name
 from tagwright.io.files import Source
 from tagwright.io.inputs import Input
 from tagwright.io.reading import Reading
@@ -38,7 +38,7 @@ def _is_header(name: str, beside: list[str], rows: list[Entry], is_kind: Callabl
     later = {cell for _, cells in rows for cell in cells}
     if not beside or any(is_kind(cell) or cell in later for cell in beside):
         return False
-    return len(beside) > 1 or plain_name(beside[0]) in _KIND_HEADERS or name.islower() or beside[0].istitle()
+    return len(beside) > 1 or folded_name(beside[0]) in _KIND_HEADERS or name.islower() or beside[0].istitle()
 
 
 def _has_kinds_first(rows: list[Entry], is_kind: Callable[[str], bool]) -> bool:

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.io.containers.columns import Table, is_mark, parse_table
-from tagwright.io.containers.names import TEXT_NAMES, WORD_NAMES, first_named, plain_name
+from tagwright.io.containers.columns import Table, is_marker, parse_table
+from tagwright.io.containers.names import TEXT_NAMES, WORD_NAMES, first_named, folded_name
 from tagwright.io.containers.rows import Cells, Row, Rows
 from tagwright.io.files import UNDECODABLE, read_text, undecodable
 from tagwright.io.formats.columns import CONLL, CONLLU
 from tagwright.io.formats.detection import data_files, format_of, holds_data_files, parts_of
-from tagwright.io.formats.propbank import PROPBANK, blocks_of, has_roles, word_column
+from tagwright.io.formats.propbank import PROPBANK, has_roles, sentence_rows, word_column
 from tagwright.io.inputs import Evidence, Input
 from tagwright.io.shapes import word_rows
 from tagwright.io.shapes.texts import is_word_list_column, text_columns, text_in
@@ -95,7 +95,7 @@ class Records:
         self.rows, self.is_parquet, source = rows, is_parquet, rows.source
         # Label Studio has a task's own fields one level down.
         tasks = [cells["data"] for cells in rows.sample if isinstance(cells.get("data"), dict)]
-        names = [*map(plain_name, source.reading.text_columns)] or TEXT_NAMES
+        names = [*map(folded_name, source.reading.text_columns)] or TEXT_NAMES
         self._is_nested = any(first_named(task, names) for task in tasks) and not first_named(rows.columns, names)
         fields = Rows(source, [Row("", task) for task in tasks]) if self._is_nested else rows
         self.columns = text_columns(fields, source.reading.task == TaskName.PAIR) if fields.columns else []
@@ -145,7 +145,7 @@ def parts_in(source: Input, *, is_text: bool = False, takes_lone_words: bool = F
     if source.is_folder:
         yield from _folder_parts(source, is_text, takes_lone_words)
         return
-    format = None if is_text else format_of(source, Evidence.MARKED)
+    format = None if is_text else format_of(source, Evidence.TELLING)
     if format is None and takes_lone_words and not is_text:
         lines = source.filled_head
         format = CONLL if lines[1:] and all(len(line.split()) == 1 for line in lines) else None
@@ -169,7 +169,7 @@ def _folder_parts(source: Input, is_text: bool, takes_lone_words: bool) -> Itera
         is_text
         or source.reading.format
         or is_data
-        or (holds_data_files(source, paths, Evidence.MARKED) and not has_standoff)
+        or (holds_data_files(source, paths, Evidence.TELLING) and not has_standoff)
     ):
         for part in parts_of(source, paths):
             if isinstance(part, Rows):
@@ -212,7 +212,7 @@ def _column_file(source: Input) -> Sentences:
     except TagwrightError as error:
         lines, fault = _whole_sentences(lines), error
     if has_roles(lines[:1000]):
-        blocks = [[fields for _, fields in block] for block in blocks_of(lines)]
+        blocks = [[fields for _, fields in block] for block in sentence_rows(lines)]
         words = [[row[min(len(row) - 1, word_column(row, source.reading.token_column))] for row in b] for b in blocks]
         return Sentences([[sentence] for sentence in words], fault=fault)
     table = _parsed(lines, source)
@@ -224,7 +224,7 @@ def _column_file(source: Input) -> Sentences:
 
 
 def _parsed(lines: list[str], source: Input) -> Table | None:
-    has_words = any(line.strip() and not is_mark(line) for line in lines)
+    has_words = any(line.strip() and not is_marker(line) for line in lines)
     return parse_table(lines, source.path, source.notes, keeps_faults=True) if has_words else None
 
 

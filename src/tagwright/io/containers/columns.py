@@ -9,7 +9,7 @@ from operator import itemgetter
 from tagwright.core.notes import Notes
 from tagwright.core.schemes import OUTSIDE, split_tag
 from tagwright.errors import TagwrightError
-from tagwright.io.containers.names import names_words_and_tags, plain_name
+from tagwright.io.containers.names import folded_name, names_words_and_tags
 from tagwright.io.files import Source
 
 _DOCUMENT_START = re.compile(r"[-_ ]*DOC[-_ ]?START[-_]*(\s|$)|(?i:-+ ?doc[-_ ]?start ?-*)(\s|$)")
@@ -33,7 +33,7 @@ class Table:
     header: list[str] = field(default_factory=list)
     header_line: int | None = None
     documents: list[list[list[int]]] = field(default_factory=list)  # Indexes of lines.
-    has_document_marks: bool = False
+    has_document_markers: bool = False
     faults: dict[int, str] = field(default_factory=dict)  # What is wrong with a line, if faults are kept.
     places: list[str] = field(default_factory=list)  # Of each row, if the rows are not lines of a file.
 
@@ -51,7 +51,7 @@ class Table:
 
     def named(self, names: Sequence[str]) -> list[int]:
         """The columns to which the header gives one of these names."""
-        return [index for index, name in enumerate(self.header) if plain_name(name) in names]
+        return [index for index, name in enumerate(self.header) if folded_name(name) in names]
 
     def with_column(self, values: Iterable[str]) -> Iterator[str]:
         """The file's lines, with one more field on each word's."""
@@ -65,7 +65,7 @@ class Table:
             yield line.rstrip(" \t") + separator + added[index] if index in added else line
 
 
-def is_mark(line: str) -> bool:
+def is_marker(line: str) -> bool:
     """Whether this is a line that only column files have."""
     return bool(_DOCUMENT_START.match(line) or _NEW_DOCUMENT.match(line) or line.startswith("# sent_id"))
 
@@ -137,14 +137,14 @@ def parse_table(lines: Iterable[str], path: Source, notes: Notes | None = None, 
     table, notes = Table(path, lines, {}, width, documents=[[]]), notes or Notes()
     if lines[0].startswith(_PLUS_HEADER):
         table.header = lines[0].removeprefix(_PLUS_HEADER).split()
-    has_marks, in_sentence = bool(starts), False
+    has_markers, in_sentence = bool(starts), False
     for index, line in enumerate(lines):
         fields = split.get(index, [])
         if not fields:
             in_sentence = False
         elif index in starts or (not in_sentence and _NEW_DOCUMENT.match(line)):
             table.documents.append([])
-            has_marks, in_sentence = True, False
+            has_markers, in_sentence = True, False
         elif line[0] == "#" and not in_sentence and _is_comment(line, fields, width, last_fields):
             continue
         elif not table.rows and not table.header and len(fields) == width and names_words_and_tags(fields):
@@ -173,6 +173,6 @@ def parse_table(lines: Iterable[str], path: Source, notes: Notes | None = None, 
             table.rows[index], in_sentence = fields, True
     if not table.rows:
         raise TagwrightError("holds no words", path)
-    table.has_document_marks = has_marks
-    table.documents = list(filter(None, table.documents)) if has_marks else [[s] for s in table.documents[0]]
+    table.has_document_markers = has_markers
+    table.documents = list(filter(None, table.documents)) if has_markers else [[s] for s in table.documents[0]]
     return table

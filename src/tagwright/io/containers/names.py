@@ -1,4 +1,4 @@
-"""What people call their columns, in order of preference, as `plain_name` spells it."""
+"""What people call their columns, in order of preference, as `folded_name` spells it."""
 
 import re
 from collections.abc import Iterable
@@ -24,22 +24,22 @@ SPAN_NAMES = ["spans", "entities", "ents", "mentions", "ner", "annotations", "la
 _KNOWN = frozenset([*TEXT_NAMES, *LABEL_NAMES, *chain(*PAIR_NAMES), "tokens", "words", "nertags", "spans", "entities"])
 
 
-def plain_name(name: object) -> str:
+def folded_name(name: object) -> str:
     return re.sub(r"[\s_-]", "", str(name)).lower().replace("#", "id")
 
 
 def first_named(columns: Iterable[str], names: Iterable[str]) -> str | None:
-    """The column with the earliest of these plain names."""
-    by_name = {plain_name(column): column for column in reversed(list(columns))}
+    """The column with the earliest of these folded names."""
+    by_name = {folded_name(column): column for column in reversed(list(columns))}
     return next((by_name[name] for name in names if name in by_name), None)
 
 
 def is_known_name(name: str) -> bool:
-    return plain_name(name) in _KNOWN
+    return folded_name(name) in _KNOWN
 
 
 def names_words_and_tags(header: list[str]) -> bool:
-    names = set(map(plain_name, header))
+    names = set(map(folded_name, header))
     return not names.isdisjoint([*WORD_NAMES, "text"]) and not names.isdisjoint(
         [*TAG_NAMES, *GUESS_NAMES, *OTHER_TAG_NAMES]
     )

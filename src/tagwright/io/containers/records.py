@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from tagwright.errors import TagwrightError, require_extra
-from tagwright.io.containers.names import TEXT_NAMES, WORD_NAMES, first_named, plain_name
+from tagwright.io.containers.names import TEXT_NAMES, WORD_NAMES, first_named, folded_name
 from tagwright.io.containers.rows import Row, Rows
 from tagwright.io.containers.sheet import asked_names, word_estimate
 from tagwright.io.files import Source
@@ -129,14 +129,14 @@ def _by_column(record: dict[str, Any]) -> list[Any]:
 
 def _inner_list(record: dict[str, Any], text_names: list[str]) -> list[Any]:
     """As in {"classes": [...], "annotations": [...]}. A text's own spans quote it, and are no such list."""
-    if first_named(record, map(plain_name, text_names)) or ("data" in record and isinstance(record["data"], dict)):
+    if first_named(record, map(folded_name, text_names)) or ("data" in record and isinstance(record["data"], dict)):
         return []
     if len(record) == 1 and isinstance(inner := next(iter(record.values())), dict):
         return _inner_list(inner, text_names)
     own_texts = [value for value in record.values() if isinstance(value, str)]
 
     def is_example(item: Any) -> bool:
-        key = first_named(item, map(plain_name, text_names)) if isinstance(item, dict) else None
+        key = first_named(item, map(folded_name, text_names)) if isinstance(item, dict) else None
         return _is_spacy_example(item) or bool(key and not any(str(item[key]) in text for text in own_texts))
 
     lists = [value for value in record.values() if isinstance(value, list) and any(map(is_example, value[:10]))]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.cells import decoded
-from tagwright.io.containers.names import LABEL_NAMES, first_named, plain_name
+from tagwright.io.containers.names import LABEL_NAMES, first_named, folded_name
 from tagwright.io.inputs import Input, Peeked
 
 Cells = dict[str, Any]
@@ -63,7 +63,7 @@ class Rows:
     def named(self, wanted: str | int, among: Sequence[str] | None = None) -> str:
         """The column of that name or, failing that, of that number from 1."""
         columns = self.columns if among is None else among
-        for spelled in (str, plain_name):
+        for spelled in (str, folded_name):
             if matches := [name for name in columns if spelled(name) == spelled(wanted)]:
                 return matches[0]
         if str(wanted).isdecimal() and 1 <= int(wanted) <= len(columns):

@@ -14,7 +14,7 @@ from tagwright.io.formats.format import Format
 from tagwright.io.inputs import Input
 from tagwright.io.offsets import as_text
 from tagwright.io.outputs import writing_folder
-from tagwright.io.shapes.spans import marked_texts
+from tagwright.io.shapes.spans import span_corpus
 
 _SPAN = re.compile(r"T\S*\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
 _WITHIN_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
@@ -27,7 +27,7 @@ def read_brat(source: Input) -> Corpus:
     for path in paths:
         if path.suffix == ".txt" and path not in annotated:
             source.notes.add("texts without an .ann file, left out", str(path))
-    return marked_texts([_document(path, source) for path in sorted(annotated)], source)
+    return span_corpus([_document(path, source) for path in sorted(annotated)], source)
 
 
 def _document(text_path: Path, source: Input) -> TaggedDocument:

@@ -12,7 +12,7 @@ from tagwright.core.examples import Sentence
 from tagwright.core.schemes import OUTSIDE, Scheme, tags_of
 from tagwright.core.spans import UNKNOWN
 from tagwright.core.task_name import TaskName
-from tagwright.io.containers.columns import CONLLU_WIDTH, is_mark, parse_table
+from tagwright.io.containers.columns import CONLLU_WIDTH, is_marker, parse_table
 from tagwright.io.containers.delimited import header_delimiter
 from tagwright.io.containers.names import WORD_NAMES, first_named, is_known_name
 from tagwright.io.containers.sheet import word_estimate
@@ -40,18 +40,18 @@ def word_evidence(source: Input) -> Evidence:
     rows = [line.rstrip().split("\t") if has_tabs and "\t" in line.strip() else line.split() for line in lines]
     if header_delimiter(source) not in (None, "\t") or (not has_tabs and _has_commas(source, lines)):
         return Evidence.NONE
-    if source.suffix in _SUFFIXES or any(is_mark(line) or " -X- _ " in line for line in source.head[:5]):
-        return Evidence.MARKED
+    if source.suffix in _SUFFIXES or any(is_marker(line) or " -X- _ " in line for line in source.head[:5]):
+        return Evidence.TELLING
     if has_tabs and fmean(max(map(word_estimate, row)) for row in rows) >= _PROSE:
         return Evidence.NONE
     if reading.token_column or reading.tag_column or reading.scheme or _have_tags(rows, source.head, has_tabs):
-        return Evidence.MARKED
+        return Evidence.TELLING
     if reading.text_columns or reading.label_columns or reading.labels_texts:
         return Evidence.NONE
     has_sentences = max(1, len(rows) / _LONG_SENTENCE) < _sentence_count(source.head) <= len(rows) / 2 + 1
     if not source.is_labelled:
         is_table = not has_tabs or _sentence_count(source.head) < 3 or any(map(is_known_name, rows[0]))
-        return Evidence.MARKED if source.suffix == ".tsv" and has_sentences and not is_table else Evidence.NONE
+        return Evidence.TELLING if source.suffix == ".tsv" and has_sentences and not is_table else Evidence.NONE
     if has_tabs:
         return Evidence.REGULAR if has_sentences or reading.task == TaskName.TAG or _are_words(rows) else Evidence.NONE
     width, usual = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)

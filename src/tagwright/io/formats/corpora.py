@@ -124,7 +124,7 @@ def _folder_parts(source: Input) -> Iterator[tuple[str, Corpus]]:
         yield str(folder), brat.read_brat(source)
         return
     # In a folder for each class, a text may look a little like data.
-    least = Evidence.MARKED if has_subfolders else Evidence.LOOSE
+    least = Evidence.TELLING if has_subfolders else Evidence.LOOSE
     has_parallel = any(isinstance(part, Rows) for part in parts_of(Input(folder, source.reading), paths[:20]))
     if named == "folders" or not (named or has_parallel or holds_data_files(source, paths, least)):
         if not has_subfolders:

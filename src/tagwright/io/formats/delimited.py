@@ -37,7 +37,7 @@ def _evidence(has_tabs: bool, source: Input) -> Evidence:
     delimiter = source.once(delimiter_of)
     if has_tabs != (delimiter == "\t") or not (delimiter or is_named or is_asked):
         return Evidence.NONE
-    return Evidence.MARKED if is_named or is_asked or has_header else Evidence.REGULAR
+    return Evidence.TELLING if is_named or is_asked or has_header else Evidence.REGULAR
 
 
 def _has_header(source: Input) -> bool:

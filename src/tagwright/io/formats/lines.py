@@ -12,21 +12,21 @@ from tagwright.io.shapes import inline, lines
 def _fasttext_lines(corpus: Corpus) -> Iterator[str]:
     """The format has no way to keep a space in a label, or a line break in a text."""
     for document in corpus.examples:
-        marks = [lines.FASTTEXT_PREFIX + label.replace(" ", "_") for label in document.labels]
-        yield " ".join([*marks, *(document.text or "").split()]) + "\n"
+        markers = [lines.FASTTEXT_PREFIX + label.replace(" ", "_") for label in document.labels]
+        yield " ".join([*markers, *(document.text or "").split()]) + "\n"
 
 
 def _inline_evidence(source: Input) -> Evidence:
     """In a table, it is a shape of the texts' column."""
     is_table = source.suffix in (".csv", ".tsv") or all("\t" in line for line in source.filled_head)
-    if is_table or source.reading.task not in (None, TaskName.TAG) or not inline.has_marks(source.filled_head):
+    if is_table or source.reading.task not in (None, TaskName.TAG) or not inline.has_spans(source.filled_head):
         return Evidence.NONE
     may_be_classes = not source.reading.task and lines.label_first_evidence(source)
-    return Evidence.LOOSE if may_be_classes else Evidence.MARKED
+    return Evidence.LOOSE if may_be_classes else Evidence.TELLING
 
 
 def _read_inline(source: Input) -> Corpus:
-    return inline.marked_inside(source.placed_lines(), source)
+    return inline.inline_corpus(source.placed_lines(), source)
 
 
 _write = as_text_file(_fasttext_lines)

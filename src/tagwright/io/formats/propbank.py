@@ -24,7 +24,7 @@ def has_roles(lines: Sequence[str]) -> bool:
     return any(not _OPENS.isdisjoint(row[1:]) and any(map(_BRACKETS.fullmatch, row[-2:])) for row in rows)
 
 
-def blocks_of(lines: Sequence[str]) -> Iterator[list[tuple[int, list[str]]]]:
+def sentence_rows(lines: Sequence[str]) -> Iterator[list[tuple[int, list[str]]]]:
     """Each sentence's rows, with the index of their lines."""
     rows = (
         (at, list(map(str.strip, line.strip().split("\t"))) if "\t" in line.strip() else line.split())
@@ -42,7 +42,7 @@ def word_column(first_row: Sequence[str], asked: int | None) -> int:
 def _read(source: Input) -> Corpus:
     source.used.add("token_column")
     documents = []
-    for block in blocks_of(list(source.lines())):
+    for block in sentence_rows(list(source.lines())):
         lines, rows = [line for line, _ in block], [fields for _, fields in block]
         words_at = word_column(rows[0], source.reading.token_column)
         for line, fields in block:
@@ -57,22 +57,22 @@ def _read(source: Input) -> Corpus:
         for column in rest[first:]:
             if column is rest[-1] and "*" not in "".join(column):  # Coreference.
                 continue
-            chunks = _chunks(column, lines, source)
-            own = [word for start, end, label, *_ in chunks if label == PREDICATE for word in range(start, end)]
+            spans = _role_spans(column, lines, source)
+            own = [word for start, end, label, *_ in spans if label == PREDICATE for word in range(start, end)]
             if not own:
                 source.notes.add("columns of roles without a predicate, left out", f"{source.path}:{lines[0] + 1}")
                 continue
             named = [word for word in own if lemmas and rest[lemmas[-1]][word] != _NO_LEMMA]
-            frames.append(Roles((named or own)[0], chunks))
+            frames.append(Roles((named or own)[0], spans))
         documents.append(RoleSentence(words, frames, lines, str(source.path)))
     if not any(document.frames for document in documents):
         raise TagwrightError("holds no semantic roles, which are columns of (ARG0*, *) and (V*)", source.path)
     return Corpus(documents)
 
 
-def _chunks(column: Sequence[str], lines: Sequence[int], source: Input) -> list[Span]:
+def _role_spans(column: Sequence[str], lines: Sequence[int], source: Input) -> list[Span]:
     """Of roles inside one another, the outermost."""
-    chunks, depth, start, label = [], 0, 0, ""
+    spans, depth, start, label = [], 0, 0, ""
     for word, field in enumerate(column):
         match = _BRACKETS.fullmatch(field)
         if match and match[1] and not depth:
@@ -82,17 +82,17 @@ def _chunks(column: Sequence[str], lines: Sequence[int], source: Input) -> list[
             message = f"the role {field!r} is not like (ARG0*, * or *), or its brackets do not balance"
             raise TagwrightError(message, source.path, lines[word] + 1)
         if match[2] and not depth:
-            chunks.append(Span(start, word + 1, label))
-    return chunks
+            spans.append(Span(start, word + 1, label))
+    return spans
 
 
 def bracket_rows(words: Sequence[str], frames: Sequence[Roles]) -> str:
     """A sentence's words, the predicates among them, and a column for each."""
     predicates = {predicate for predicate, _ in frames}
     columns = [words, [word if at in predicates else _NO_LEMMA for at, word in enumerate(words)]]
-    for _, chunks in frames:
+    for _, spans in frames:
         column = ["*"] * len(words)
-        for start, end, label, *_ in chunks:
+        for start, end, label, *_ in spans:
             column[start] = f"({label}*"
             column[end - 1] += ")"
         columns.append(column)

@@ -29,8 +29,8 @@ def _rows(source: Input) -> Iterator[Row]:
                 source.notes.add("synonyms, patterns and lists, left out", str(source.path), next(iter(block.values())))
                 continue
             for number, example in enumerate(_examples(block["examples"]), 1):
-                text, marks = without_brackets(example)
-                cells = {"text": text, "entities": [mark[:3] for mark in marks], "intent": block["intent"]}
+                text, spans = without_brackets(example)
+                cells = {"text": text, "entities": [span[:3] for span in spans], "intent": block["intent"]}
                 yield Row(f"{source.path} (intent {block['intent']}, example {number})", cells)
 
 

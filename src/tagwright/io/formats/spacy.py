@@ -104,7 +104,7 @@ def _write_doc_bin(corpus: Corpus, path: Source) -> None:
         elif corpus.plain:
             for span in decided:
                 setattr(span[0], "pos_" if are_universal else "tag_", span.label_)
-            _mark_sentences(doc, [len(sentence.words) for sentence in sentences])
+            _set_sentence_starts(doc, [len(sentence.words) for sentence in sentences])
         else:
             doc.set_ents(decided, missing=[span for span in spans if span.label_ == UNKNOWN])
         docs.add(doc)
@@ -112,7 +112,7 @@ def _write_doc_bin(corpus: Corpus, path: Source) -> None:
         file.write(docs.to_bytes())
 
 
-def _mark_sentences(doc: Any, lengths: list[int]) -> None:
+def _set_sentence_starts(doc: Any, lengths: list[int]) -> None:
     tokens, first = [token for token in doc if not token.text.isspace()], 0
     for length in lengths:
         for at, token in enumerate(tokens[first : first + length]):

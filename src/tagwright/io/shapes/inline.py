@@ -12,7 +12,7 @@ from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Rows
 from tagwright.io.inputs import Input, expecting_fields
 from tagwright.io.shapes.claim import Claim
-from tagwright.io.shapes.spans import marked_texts
+from tagwright.io.shapes.spans import span_corpus
 from tagwright.io.shapes.texts import text_columns, text_in
 
 # A label is no address, so a link in Markdown is no span. Rasa may add a synonym, or write the label in JSON.
@@ -33,7 +33,7 @@ _LAYOUT = re.compile(
 )
 
 
-def _bracket_marks(text: str) -> list[re.Match[str]]:
+def _bracket_spans(text: str) -> list[re.Match[str]]:
     return [match for match in _BRACKETS.finditer(text) if not _FILE_NAME.fullmatch(match["label"] or "")]
 
 
@@ -49,16 +49,16 @@ def _has_elements(text: str) -> bool:
     return any(_element_label(tag) and f"</{tag['name']}>" in text for tag in _TAG.finditer(text[:10_000]))
 
 
-def has_marks(texts: Sequence[str]) -> bool:
+def has_spans(texts: Sequence[str]) -> bool:
     """Whether enough of these texts have marks that it is no accident."""
-    return 10 * sum(bool(_bracket_marks(text)) or _has_elements(text) for text in texts) >= len(texts) > 0
+    return 10 * sum(bool(_bracket_spans(text)) or _has_elements(text) for text in texts) >= len(texts) > 0
 
 
 def claim(rows: Rows) -> Claim | None:
     """Beside a column of classes, what looks like marks is just part of the texts, unless spans are asked for."""
     if (rows.asked_answers() or rows.classes()) and rows.source.reading.task != TaskName.TAG:
         return None
-    columns = [name for name in rows.columns if has_marks([v for v in rows.values(name) if isinstance(v, str)])]
+    columns = [name for name in rows.columns if has_spans([v for v in rows.values(name) if isinstance(v, str)])]
     return Claim([], lambda: _read(rows, columns)) if columns else None
 
 
@@ -69,13 +69,13 @@ def _read(rows: Rows, columns: list[str]) -> Corpus:
     for place, cells, _ in rows.filled_rows():
         with expecting_fields(place):
             texts.append((place, text_in(cells, column, False)))
-    return marked_inside(texts, rows.source)
+    return inline_corpus(texts, rows.source)
 
 
-def marked_inside(texts: Iterable[tuple[str, str]], source: Input) -> Corpus:
+def inline_corpus(texts: Iterable[tuple[str, str]], source: Input) -> Corpus:
     """From texts with their places."""
     texts = list(texts)
-    is_xml = sum(_has_elements(text) - bool(_bracket_marks(text)) for _, text in texts) > 0
+    is_xml = sum(_has_elements(text) - bool(_bracket_spans(text)) for _, text in texts) > 0
     documents = []
     for place, given in texts:
         text, marks = _without_elements(given, place) if is_xml else without_brackets(given)
@@ -83,12 +83,12 @@ def marked_inside(texts: Iterable[tuple[str, str]], source: Input) -> Corpus:
             documents.append(TaggedDocument(text=text, spans=marks, place=place))
         else:
             source.notes.add("rows without a text, left out", place)
-    return marked_texts(documents, source)
+    return span_corpus(documents, source)
 
 
 def without_brackets(given: str) -> tuple[str, list[Span]]:
     parts, marks, length, at = [], [], 0, 0
-    for match in _bracket_marks(given):
+    for match in _bracket_spans(given):
         start = length + match.start() - at
         parts += [given[at : match.start()], match["quote"]]
         length, at = start + len(match["quote"]), match.end()

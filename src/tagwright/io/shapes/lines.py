@@ -1,4 +1,4 @@
-"""One labelled text a line: with fastText's `__label__` marks, after a word that is its label, or as a tree."""
+"""One labelled text a line: with fastText's `__label__` markers, after a word that is its label, or as a tree."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from tagwright.io.inputs import Evidence, Input
 from tagwright.io.tags import are_span_tags
 
 FASTTEXT_PREFIX = "__label__"
-_MARKS = re.compile(rf"(?<!\S){FASTTEXT_PREFIX}(\S+)\s*")
+_MARKER = re.compile(rf"(?<!\S){FASTTEXT_PREFIX}(\S+)\s*")
 _TREE = re.compile(r"\((\d+) .*\)")
 _LEAF = re.compile(r"\(\d+ ([^()]+)\)")
 _LABEL = re.compile(r"[-+]?\w[\w.:/&#+|-]*")
@@ -22,18 +22,18 @@ def _unquoted(line: str) -> str:
 
 def fasttext_evidence(source: Input) -> Evidence:
     """A comma straight after the label, and then more, is a CSV file's."""
-    marks = filter(None, map(_MARKS.search, map(_unquoted, source.filled_head)))
-    has_marks = 2 * sum("," not in mark[1].rstrip(",") for mark in marks) > len(source.filled_head)
-    return Evidence.DECLARED if has_marks and source.filled_head[0].lstrip()[0] != "{" else Evidence.NONE
+    markers = filter(None, map(_MARKER.search, map(_unquoted, source.filled_head)))
+    has_markers = 2 * sum("," not in marker[1].rstrip(",") for marker in markers) > len(source.filled_head)
+    return Evidence.DECLARED if has_markers and source.filled_head[0].lstrip()[0] != "{" else Evidence.NONE
 
 
 def read_fasttext(source: Input) -> Corpus:
     documents = []
     for place, given in source.placed_lines():
         line = _unquoted(given)
-        names = (name.rstrip(",") for glued in _MARKS.findall(line) for name in glued.split(FASTTEXT_PREFIX))
+        names = (name.rstrip(",") for glued in _MARKER.findall(line) for name in glued.split(FASTTEXT_PREFIX))
         labels = dict.fromkeys(source.label(name, place) for name in names)
-        documents.append(LabelledText(text=_MARKS.sub("", line).rstrip(), labels=list(labels), place=place))
+        documents.append(LabelledText(text=_MARKER.sub("", line).rstrip(), labels=list(labels), place=place))
     return Corpus(documents)
 
 

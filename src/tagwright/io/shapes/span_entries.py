@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from tagwright.io.containers.names import first_named, plain_name
+from tagwright.io.containers.names import first_named, folded_name
 from tagwright.io.inputs import string, whole_number
 
 _START = re.compile(r"(?:char|offset|span|entity)?(?:start|begin|from)(?:offset|position|pos|char|idx|index)?|offset")
@@ -113,7 +113,7 @@ def _listed_entry(item: Any) -> Entry:
 @lru_cache(maxsize=256)
 def _keys(keys: tuple[str, ...]) -> _Keys:
     def matching(*patterns: re.Pattern[str]) -> str | None:
-        return next((key for pattern in patterns for key in keys if pattern.fullmatch(plain_name(key))), None)
+        return next((key for pattern in patterns for key in keys if pattern.fullmatch(folded_name(key))), None)
 
     start, end, label = matching(_START, _TOKEN_START), matching(_END, _TOKEN_END), first_named(keys, _LABEL_KEYS)
     quote = first_named([key for key in keys if key != label], _QUOTE_KEYS)
@@ -142,7 +142,7 @@ def _keyed_entries(item: dict[str, Any], span_keys: Sequence[str]) -> list[Entry
     labels = item[keys.label or "label"]
     score = item["score"] if isinstance(item.get("score"), float) else None
     sentence = whole_number(item["sent_id"]) if "sent_id" in item else None
-    counts_words = bool(keys.start and _TOKEN_START.fullmatch(plain_name(keys.start)))
+    counts_words = bool(keys.start and _TOKEN_START.fullmatch(folded_name(keys.start)))
     return [
         Entry(start, end, label, quote, is_exact, score, sentence, counts_words)
         for label in (labels if isinstance(labels, list) else [labels])

@@ -95,11 +95,11 @@ def _read(rows: Rows, columns: list[str]) -> Corpus:
     source.choices.append(f"texts in column {text_at}, spans of {offsets} in column {', '.join(columns)}")
     if offsets is Offsets.CHARACTERS:
         documents = [TaggedDocument(text=row.text, spans=list(_marks(row, source)), place=row.place) for row in listed]
-        return marked_texts(joined_tags(documents), source)
+        return span_corpus(joined_tags(documents), source)
     return _word_spans(listed, offsets is Offsets.WORDS_INCLUSIVE, source)
 
 
-def marked_texts(documents: list[TaggedDocument], source: Input) -> Corpus:
+def span_corpus(documents: list[TaggedDocument], source: Input) -> Corpus:
     is_predicted = any(mark.is_scored for document in documents for mark in document.spans)
     return Corpus(mended_spans(one_spelling(documents, source.notes), source.notes), is_predicted=is_predicted)
 

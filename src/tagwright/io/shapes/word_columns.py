@@ -41,7 +41,7 @@ def tag_column(table: Table, asked: int | None, words: int) -> int:
     values = {at: table.values(at) for at in range(_id_columns(table, spare=2), table.width) if at != words}
     with_spans = [at for at in values if are_span_tags(values[at]) or _are_sparse_tags(values[at])]
     # Chunks beside entities are CoNLL-2003's layout, and a column of nothing but O adds nothing.
-    choices = [at for at in with_spans if not _are_chunks(values[at])] or with_spans
+    choices = [at for at in with_spans if not _are_phrase_tags(values[at])] or with_spans
     choices = [at for at in choices if values[at].keys() != {OUTSIDE}] or choices[-1:]
     if len(choices) > 1:
         choices = [at for at in choices if at not in table.named(GUESS_NAMES)] or choices
@@ -64,7 +64,7 @@ def _are_sparse_tags(tags: Counter[str]) -> bool:
     return bool(marked) and all(tag[1:2] == "-" and is_prefixed(tag) for tag in marked)
 
 
-def _are_chunks(tags: Counter[str]) -> bool:
+def _are_phrase_tags(tags: Counter[str]) -> bool:
     return any(split_tag(tag)[1] == "NP" for tag in tags)
 
 

@@ -12,7 +12,7 @@ from tagwright.core.schemes import OUTSIDE
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.columns import Table
-from tagwright.io.containers.names import WORD_NAMES, first_named, names_words_and_tags, plain_name
+from tagwright.io.containers.names import WORD_NAMES, first_named, folded_name, names_words_and_tags
 from tagwright.io.containers.rows import Rows, is_blank
 from tagwright.io.containers.sheet import word_estimate
 from tagwright.io.inputs import Input
@@ -50,7 +50,7 @@ def claim(rows: Rows) -> Claim | None:
 
 def _has_sentence_ids(rows: Rows) -> bool:
     """Unlike a text's own id, a sentence's is shared by several rows."""
-    names = [name for name in rows.columns if _SENTENCE_ID.fullmatch(plain_name(name))]
+    names = [name for name in rows.columns if _SENTENCE_ID.fullmatch(folded_name(name))]
     return any(2 * len({str(cells.get(name)) for cells in rows.sample}) <= len(rows.sample) for name in names)
 
 
@@ -98,9 +98,9 @@ def split_by_ids(table: Table) -> None:
         return
     lacks_breaks = len(sentences) == 1 or len(lines) > _LONG_SENTENCE * len(sentences)
     openings = set[int]()  # The first line of each sentence.
-    documents = {document[0][0] for document in table.documents} if table.has_document_marks else set()
+    documents = {document[0][0] for document in table.documents} if table.has_document_markers else set()
     for column in range(table.width):
-        name = plain_name(table.header[column]) if column < len(table.header) else ""
+        name = folded_name(table.header[column]) if column < len(table.header) else ""
         is_named = bool(_SENTENCE_ID.fullmatch(name))
         if not is_named and not (lacks_breaks and _may_be_ids(table, column)):
             continue
@@ -186,7 +186,7 @@ def _asked(table: Table, number: int | None, names: Sequence[str | int]) -> int 
         raise TagwrightError("has a word a row, so choose one column of words and one of tags", table.path)
     if not given:
         return None
-    if named := table.named([plain_name(given[0])]):
+    if named := table.named([folded_name(given[0])]):
         return named[0] + 1
     if not str(given[0]).lstrip("-").isdecimal():
         raise TagwrightError(f"has no column {given[0]!r}; give its number, from 1 to {table.width}", table.path)
