@@ -13,8 +13,8 @@ from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.formats.corpora import finished, read_corpus
 from tagwright.io.inputs import Input
+from tagwright.io.mending import span_corpus
 from tagwright.io.reading import Reading
-from tagwright.io.shapes.spans import span_corpus
 from tagwright.io.tags import tagged_sentences
 
 Data = Source | Sequence[Source] | Corpus | Iterable[Sequence[Any]]
@@ -62,17 +62,22 @@ def as_corpora(
     corpus = _read(data, reading)
     reading = replace(reading, task=corpus.task, several_labels=corpus.has_several_labels)
     dev_corpus = None if dev is None else _read(dev, reading)
-    used = {*corpus.used, *(dev_corpus.used if dev_corpus else [])}
-    if not isinstance(data, Corpus) and (option := given.unused(used)):
-        read_as = f"this data, which is read as {corpus.source}" if corpus.paths else "these examples"
-        raise TagwrightError(f"{option} has no effect on {read_as}; leave it out", next(iter(corpus.paths), None))
-    return corpus, dev_corpus
+    option = given.unused({*corpus.used, *(dev_corpus.used if dev_corpus else [])})
+    if option is None or isinstance(data, Corpus):
+        return corpus, dev_corpus
+    if not corpus.paths:
+        raise TagwrightError(f"{option} has no effect on these examples; leave it out")
+    message = f"{option} has no effect on this data, which is read as {corpus.source}; leave it out"
+    raise TagwrightError(message, corpus.paths[0])
 
 
 def _read(data: Data, reading: Reading) -> Corpus:
-    if paths := paths_of(data):
-        return read_corpus(paths, reading)
-    corpus = data if isinstance(data, Corpus) else _in_memory(list(data), reading)  # type: ignore[arg-type]
+    if isinstance(data, Corpus):
+        corpus = data
+    elif isinstance(data, str | PathLike) or paths_of(data):
+        return read_corpus(paths_of(data), reading)
+    else:
+        corpus = _in_memory(list(data), reading)
     if not corpus.examples:
         raise TagwrightError("there are no examples")
     if reading.task and corpus.task != reading.task:
@@ -81,51 +86,71 @@ def _read(data: Data, reading: Reading) -> Corpus:
 
 
 def _in_memory(examples: list[Any], reading: Reading) -> Corpus:
+    """The first example shows whether they have texts or lists of words."""
+    if not examples:
+        return Corpus([])
     for number, example in enumerate(examples, 1):
         if not isinstance(example, Sequence) or isinstance(example, str) or len(example) not in (2, 3):
             raise TypeError(f"example {number} must be one of {_FORMS}")
-    first = examples[0] if examples else ["", ""]
-    is_pair = len(first[0]) == 2 and isinstance(first[-1], str | int)
-    return _texts(examples, reading) if isinstance(first[0], str) or is_pair else _tagged(examples, reading)
+    given, answer = examples[0][0], examples[0][-1]
+    is_pair = len(given) == 2 and isinstance(answer, str | int)
+    return _texts(examples, reading) if isinstance(given, str) or is_pair else _tagged(examples, reading)
 
 
 def _texts(examples: list[Any], reading: Reading) -> Corpus:
     """With both spans and labels, the task says which are wanted. Labels in a list are any number of labels."""
     source = Input(".", reading)
     given = [_given(example, f"example {number}", source) for number, example in enumerate(examples, 1)]
-    has_spans, has_labels = any(each.spans for each in given), any(each.labels for each in given)
-    if not reading.labels_texts and (has_spans or not has_labels):
-        documents = [TaggedDocument(text=each.texts[0], spans=each.spans, place=each.place) for each in given]
-        return finished(span_corpus(documents, source), source)
-    has_lists = any(isinstance(example[-1], list | tuple | set) for example in examples)
-    texts = [labelled(each.texts, each.labels, each.place) for each in given]
-    return finished(Corpus(texts, has_several_labels=has_lists), source)
+    has_only_labels = any(each.labels for each in given) and not any(each.spans for each in given)
+    if reading.asks_for_classes or has_only_labels:
+        has_lists = any(isinstance(example[-1], list | tuple | set) for example in examples)
+        texts = [labelled(each.texts, each.labels, each.place) for each in given]
+        return finished(Corpus(texts, has_several_labels=has_lists), source)
+    documents = [TaggedDocument(text=each.texts[0], spans=each.spans, place=each.place) for each in given]
+    return finished(span_corpus(documents, source), source)
 
 
-def _tagged(examples: list[Any], reading: Reading) -> Corpus:
+def _tagged(examples: list[Any], reading: Reading) -> Corpus[TaggedDocument]:
+    words, tags, places = [], [], []
     for number, example in enumerate(examples, 1):
-        is_listed = len(example) == 2 and not any(isinstance(side, str | int) for side in example)
-        if not (
-            is_listed
-            and all(isinstance(w, str) for w in example[0])
-            and all(isinstance(t, str | None) for t in example[1])
-        ):
+        if not _is_words_and_tags(example):
             raise TypeError(f"example {number} must be a pair of lists of strings: (words, tags)")
-        if len(example[0]) != len(example[1]):
-            raise TagwrightError(f"example {number} has {len(example[0])} words but {len(example[1])} tags")
-    numbers = [number for number, (words, _) in enumerate(examples) if len(words)]
-    words, tags = ([examples[number][side] for number in numbers] for side in range(2))
-    sentences, scheme = tagged_sentences(words, tags, reading.scheme, lambda at, _: f"example {numbers[at] + 1}")
-    documents = [TaggedDocument([s], place=f"example {at + 1}") for at, s in zip(numbers, sentences, strict=True)]
+        its_words, its_tags = example
+        if len(its_words) != len(its_tags):
+            raise TagwrightError(f"example {number} has {len(its_words)} words but {len(its_tags)} tags")
+        if len(its_words):  # It may be an array, which is neither true nor false.
+            words.append(its_words)
+            tags.append(its_tags)
+            places.append(f"example {number}")
+    sentences, scheme = tagged_sentences(words, tags, reading.scheme, lambda sentence, _: places[sentence])
+    documents = [TaggedDocument([sentence], place=place) for sentence, place in zip(sentences, places, strict=True)]
     return Corpus(documents, scheme, used=["scheme"])
 
 
+def _is_words_and_tags(example: Sequence[Any]) -> bool:
+    if len(example) != 2 or any(isinstance(side, str | int) for side in example):
+        return False
+    words, tags = example
+    return all(isinstance(word, str) for word in words) and all(isinstance(tag, str | None) for tag in tags)
+
+
 def _given(example: Sequence[Any], place: str, source: Input) -> _Given:
-    *texts, answer = example if isinstance(example[0], str) else (*example[0], example[1])
+    if isinstance(example[0], str):
+        *texts, answer = example
+    else:
+        texts, answer = list(example[0]), example[1]
     if not all(isinstance(text, str) for text in texts):
         raise TypeError(f"{place} must be one of {_FORMS}")
-    answer = answer.get("entities", []) if isinstance(answer, dict) else answer  # As spaCy's examples have them.
+    if isinstance(answer, dict):  # As spaCy's examples have them.
+        answer = answer.get("entities", [])
     entries = list(answer) if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
-    marks: list[Span] = [source.span(*entry[:3], place) for entry in entries if isinstance(entry, tuple | list)]  # type: ignore[call-arg]
+    spans = [_given_span(entry, place, source) for entry in entries if isinstance(entry, tuple | list)]
     labels = [source.label(entry, place) for entry in entries if not isinstance(entry, tuple | list)]
-    return _Given(texts, marks, labels, place)
+    return _Given(texts, spans, labels, place)
+
+
+def _given_span(entry: Sequence[Any], place: str, source: Input) -> Span:
+    if len(entry) < 3:
+        raise TypeError(f"{place} must be one of {_FORMS}")
+    start, end, label = entry[:3]
+    return source.span(start, end, label, place)

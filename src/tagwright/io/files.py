@@ -20,6 +20,7 @@ from tagwright.text.tokeniser import MOST_CHARACTERS
 
 Source = str | PathLike[str]
 STANDARD_INPUT = "<stdin>"
+STANDARD_OUTPUT = "<stdout>"
 # How to open a file, or wrap an open one, whose name ends so.
 PACKINGS: dict[str, Callable[[Any, str], Any]] = {
     ".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file),
@@ -37,6 +38,10 @@ _READ_BYTES = 1 << 17
 
 def source_named(name: str) -> str:
     return STANDARD_INPUT if name == "-" else name
+
+
+def target_named(name: str) -> str:
+    return STANDARD_OUTPUT if name == "-" else name
 
 
 def suffix_of(path: Source) -> str:
@@ -111,7 +116,7 @@ def text_blocks(
         for block in _whole_lines(_decoded(path, name), MOST_CHARACTERS if is_limited else sys.maxsize):
             if not lines_before:
                 block = block.removeprefix("\ufeff")
-                if 3 * block.count("\0", 0, 100) > len(block[:100]):  # UTF-16 of ASCII is valid UTF-8.
+                if _seems_utf16(block[:100]):
                     raise UnicodeError
             bad = None if keeps_undecodable or block.isascii() else UNDECODABLE.search(block)
             good = block[: _after_last_line(block[: bad.start()])] if bad else block
@@ -125,6 +130,11 @@ def text_blocks(
     except _LongLineError:
         message = f"this line is longer than the {MOST_CHARACTERS:,} characters allowed; split it"
         raise TagwrightError(message, path, lines_before + 1) from None
+
+
+def _seems_utf16(start: str) -> bool:
+    """ASCII in UTF-16 is valid UTF-8 too, in which every other character is a zero."""
+    return start.count("\0") > len(start) / 3
 
 
 def undecodable(encoding: str | None) -> str:

@@ -129,12 +129,14 @@ def _spellings(pieces: Collection[str], cutting: Cutting, continuing: str | None
     """The spelling by which each piece is looked up, to the piece."""
     spellings = {}
     for piece in pieces:
-        is_inner = continuing and piece.startswith(continuing)
-        spellings[CONTINUES + piece.removeprefix(continuing or "") if is_inner else piece] = piece
+        if continuing and piece.startswith(continuing):
+            spellings[CONTINUES + piece.removeprefix(continuing)] = piece
+        else:
+            spellings[piece] = piece
     if cutting.alphabet is not Alphabet.BYTES:
-        # Words come in plain spelling, which takes some letters apart, such as the Thai vowel AM.
+        # Words come in normalised spelling, which takes some letters apart, such as the Thai vowel AM.
         for spelling in list(spellings):
-            plain = normalised_spelling(spelling)
-            if len(plain) > len(spelling) and not plain.isascii() and plain not in spellings:
-                spellings[plain] = spellings.pop(spelling)
+            normalised = normalised_spelling(spelling)
+            if len(normalised) > len(spelling) and not normalised.isascii() and normalised not in spellings:
+                spellings[normalised] = spellings.pop(spelling)
     return spellings

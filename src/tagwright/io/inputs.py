@@ -37,11 +37,13 @@ class Peeked(Generic[Item]):
         """The start ends once the items' shares add up to 1."""
         self.start: list[Item] = []
         self.fault: TagwrightError | None = None
-        self._rest, filled = iter(items), 0.0
+        self._rest = iter(items)
+        filled = 0.0
         try:
             for item in self._rest:
                 self.start.append(item)
-                if (filled := filled + share_of(item)) >= 1:
+                filled += share_of(item)
+                if filled >= 1:
                     break
         except TagwrightError as fault:
             self.fault = fault
@@ -53,6 +55,10 @@ class Peeked(Generic[Item]):
         yield from self._rest
 
 
+def _share_of_head(block: str) -> float:
+    return max(block.count("\n") / _HEAD_LINES, len(block) / _HEAD_CHARACTERS)
+
+
 class Input:
     """Its start can be looked at before it is read, even if it is a pipe.
 
@@ -61,7 +67,10 @@ class Input:
 
     def __init__(self, path: Source, reading: Reading, *, is_labelled: bool = True, keeps_going: bool = False) -> None:
         check_exists(path)
-        self.path, self.reading, self.is_labelled, self.keeps_going = path, reading, is_labelled, keeps_going
+        self.path = path
+        self.reading = reading
+        self.is_labelled = is_labelled
+        self.keeps_going = keeps_going
         self.suffix = suffix_of(path)
         self.is_folder = Path(path).is_dir()
         self.notes = Notes()
@@ -77,14 +86,14 @@ class Input:
 
     @cached_property
     def _blocks(self) -> Peeked[str]:
-        is_file = Path(self.path).is_file()
+        is_table = bool(self.reading.text_columns) or self.reading.format in ("csv", "tsv")
         # Reading ahead in a pipe would keep its writer waiting for answers.
-        waits = is_file or self.is_labelled or bool(self.reading.text_columns or self.reading.format in ("csv", "tsv"))
+        reads_ahead = Path(self.path).is_file() or self.is_labelled or is_table
         is_limited = not (self.is_labelled and self.suffix == ".json")  # Tools export a whole project as one line.
         blocks = text_blocks(
             self.path, self.reading.encoding, keeps_undecodable=self.keeps_going, is_limited=is_limited
         )
-        peeked = Peeked(blocks, lambda c: max(c.count("\n") / _HEAD_LINES, len(c) / _HEAD_CHARACTERS) if waits else 1)
+        peeked = Peeked(blocks, _share_of_head if reads_ahead else lambda _: 1)
         if peeked.fault and (self.is_labelled or not peeked.start):
             raise peeked.fault
         return peeked
@@ -98,11 +107,17 @@ class Input:
     def filled_head(self) -> list[str]:
         return [line for line in self.head if line.strip()]
 
+    @property
+    def first_line(self) -> str:
+        """The first that is not blank, if there is one."""
+        return self.filled_head[0] if self.filled_head else ""
+
     def once(self, find: "Callable[[Input], Item]") -> Item:
         """What `find` says of this input, which several formats may ask."""
         if find not in self._found:
             self._found[find] = find(self)
-        return self._found[find]  # type: ignore[no-any-return]
+        found: Item = self._found[find]
+        return found
 
     def line_blocks(self) -> Iterator[list[str]]:
         return map(lines_in, self._blocks)
@@ -118,14 +133,17 @@ class Input:
 
     def placed_lines(self) -> Iterator[tuple[str, str]]:
         """Those that are not blank, without the space around them."""
-        lines = (line.removeprefix("\ufeff").strip() for line in self.lines())  # Joined files have a mark each.
+        # Files that were joined have a byte-order mark each.
+        lines = (line.removeprefix("\ufeff").strip() for line in self.lines())
         return ((f"{self.path}:{number}", line) for number, line in enumerate(lines, 1) if line)
 
     def label(self, value: object, place: str, *, needs_name: bool = False) -> str:
         """A number is looked up in the names that were given. As a class it may also stand for itself."""
         if value is None or isinstance(value, dict | list | tuple) or not str(value).strip():
             raise TagwrightError(f"{value!r:.40} is no label", place)
-        label = " ".join(str(int(value) if isinstance(value, float) and value.is_integer() else value).split())
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        label = " ".join(str(value).split())
         if label in self._names:
             self.used.add("label_names")
             return self._names[label]

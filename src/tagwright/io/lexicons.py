@@ -37,7 +37,8 @@ def build_lexicon(sources: Sequence[Source], corpus_words: Collection[str]) -> L
     files = []
     for name in names:
         if not name.startswith(HUB_PREFIX):
-            files.append(vectors := read_vectors(name, most=1_000_000, also=wanted))
+            vectors = read_vectors(name, most=1_000_000, also=wanted)
+            files.append(vectors)
             skipped = f", less {vectors.skipped:,} whose keys are not UTF-8" if vectors.skipped else ""
             log.info("Read %s vectors from %s%s", f"{len(vectors.words):,}", name, skipped)
     return Lexicon([word_table(files, list(corpus_words), room), *tables] if files else tables)
@@ -58,7 +59,8 @@ def word_table(files: Sequence[Vectors], first_words: Sequence[str], room: int, 
     keys, firsts = np.unique(np.concatenate([index.keys for index in indexes]), return_index=True)
     folded = np.concatenate([its_words.folded_keys() for its_words in words])[firsts]
     rows = [index.find_either(keys, folded) for index in indexes]
-    rank = np.mean([np.where(at == MISSING, 1, at / len(i.keys)) for at, i in zip(rows, indexes, strict=True)], axis=0)
+    ranks = [np.where(at == MISSING, 1, at / len(index.keys)) for at, index in zip(rows, indexes, strict=True)]
+    rank = np.mean(ranks, axis=0)
     first = Words.of(first_words).normalised()
     favoured = KeyIndex(keys).find_either(first.keys(), first.folded_keys())
     favoured = favoured[favoured != MISSING][::-1]
@@ -77,9 +79,8 @@ def _entry_keys(words: Words) -> np.ndarray:
 
 def _compress(sources: list[np.ndarray], rows: list[np.ndarray], width: int) -> tuple[np.ndarray, np.ndarray]:
     """The principal components of the sources laid side by side, at four bits each: codes and steps."""
-    samples = [
-        values[at[:_FITTED_ROWS][at[:_FITTED_ROWS] != MISSING]] for values, at in zip(sources, rows, strict=True)
-    ]
+    fitted_rows = [at[:_FITTED_ROWS] for at in rows]
+    samples = [values[at[at != MISSING]] for values, at in zip(sources, fitted_rows, strict=True)]
     means = [sample.mean(axis=0) if len(sample) else np.float32(0) for sample in samples]
     spreads = [float((sample - mean).std()) if len(sample) else 0 for sample, mean in zip(samples, means, strict=True)]
 

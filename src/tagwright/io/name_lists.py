@@ -43,13 +43,18 @@ def _is_header(name: str, beside: list[str], rows: list[Entry], is_kind: Callabl
 
 def _has_kinds_first(rows: list[Entry], is_kind: Callable[[str], bool]) -> bool:
     """Kinds are fewer than names, and unlike them are written all in one case."""
-    left, right = ({cells[side] for _, cells in rows} for side in range(2))
-    if all(map(is_kind, left)) or all(map(is_kind, right)):
-        return not all(map(is_kind, right))
-    in_one_case = [all(cell.islower() or cell.isupper() for cell in cells) for cells in (left, right)]
-    return 3 * len(left) <= len(right) or (
-        len(left) <= len(right) and in_one_case == [True, False] and len(left) < len(rows)
-    )
+    left = {cells[0] for _, cells in rows}
+    right = {cells[1] for _, cells in rows}
+    if all(map(is_kind, right)):
+        return False
+    if all(map(is_kind, left)) or len(left) <= len(right) / 3:
+        return True
+    repeats = len(left) < len(rows) and len(left) <= len(right)
+    return repeats and _are_in_one_case(left) and not _are_in_one_case(right)
+
+
+def _are_in_one_case(cells: set[str]) -> bool:
+    return all(cell.islower() or cell.isupper() for cell in cells)
 
 
 def _rows(source: Input) -> list[Entry]:
@@ -72,8 +77,8 @@ def read_gazetteers(paths: Sequence[Source], encoding: str | None = None) -> dic
         rows = [cells for _, cells in entries(path, encoding, lambda _: False) if cells and cells[0]]
         if not rows:
             raise TagwrightError("holds no names; give one a line", path)
-        has_kinds = all(len(cells) == 2 and not cells[1].isdigit() for cells in rows)
-        has_kinds = has_kinds and len({cells[1] for cells in rows}) <= MOST_LISTS // 2
+        has_two_columns = all(len(cells) == 2 and not cells[1].isdigit() for cells in rows)
+        has_kinds = has_two_columns and len({cells[1] for cells in rows}) <= MOST_LISTS // 2
         for cells in rows:
             lists[cells[1] if has_kinds else Path(path).name].append(cells[0])
     if len(lists) > MOST_LISTS:

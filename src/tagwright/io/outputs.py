@@ -1,103 +1,24 @@
-"""Writing for users: whole or not at all, never over an input, and no more readable than what it was made from."""
+"""Writing files and folders whole or not at all: under a temporary name, which is changed once they are complete."""
 
+import glob
 import os
 import shutil
-import stat
 import sys
+import time
 import uuid
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from tagwright.errors import TagwrightError
-from tagwright.io.files import ARCHIVES, PACKINGS, STANDARD_INPUT, Source, is_archive, visible_files
+from tagwright.io.files import ARCHIVES, PACKINGS, STANDARD_OUTPUT, Source, is_archive
+from tagwright.io.guards import copy_access, file_mode, folder_mode, inherited_mode
 
-STANDARD_OUTPUT = "<stdout>"
-_OWNER, _GROUP, _OTHERS = 0o700, 0o070, 0o007
-
-
-def target_named(name: str) -> str:
-    return STANDARD_OUTPUT if name == "-" else name
-
-
-def _status(path: Source) -> os.stat_result | None:
-    """Of a file or a folder, also one that a standard stream is redirected to. Pipes and devices have none."""
-    with suppress(OSError, ValueError):
-        stream = {STANDARD_INPUT: sys.stdin, STANDARD_OUTPUT: sys.stdout}.get(str(path))
-        status = os.fstat(stream.fileno()) if stream else Path(path).stat()
-        if stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode):
-            return status
-    return None
-
-
-def check_distinct(output: Source | None, inputs: Iterable[Source | None]) -> None:
-    """Refuse an output that is one of the inputs, or lies in a folder that is one. None stands for no path."""
-    if output is None:
-        return
-    written = _status(output)
-    folders = [] if output == STANDARD_OUTPUT else list(filter(None, map(_status, Path(output).resolve().parents)))
-    for path in filter(None, inputs):
-        if (read := _status(path)) is None:
-            continue
-        if written and os.path.samestat(read, written):
-            raise TagwrightError("is both input and output; choose another name for the output", path)
-        if any(os.path.samestat(read, folder) for folder in folders):
-            raise TagwrightError(f"is inside the input folder {path}; choose a place outside it", output)
-
-
-def file_mode(sources: Iterable[Source | None], output: Source) -> int:
-    """For an output with text from these files or folders: whoever may not read one of them gets no access."""
-    mode, around_output = 0o666, Path(output).resolve().parents
-    for source in filter(None, sources):
-        files = visible_files(Path(source)) if Path(source).is_dir() else []
-        for status in filter(None, map(_status, [source, *files])):
-            mode &= _allowed(status, stat.S_IRGRP, stat.S_IROTH)
-        # A folder that others cannot enter hides its files, but one that holds the output too hides that as well.
-        folders = {folder for path in files or [Path(source)] for folder in path.resolve().parents}
-        for status in filter(None, map(_status, folders.difference(around_output) if Path(source).exists() else [])):
-            mode &= _allowed(status, stat.S_IXGRP, stat.S_IXOTH)
-    return mode
-
-
-def _allowed(status: os.stat_result, group_bit: int, others_bit: int) -> int:
-    if status.st_mode & others_bit:
-        return _OWNER | _GROUP | _OTHERS
-    is_own_group = hasattr(os, "getegid") and status.st_gid == os.getegid()
-    return _OWNER | _GROUP if status.st_mode & group_bit and is_own_group else _OWNER
-
-
-def _folder_mode(sources: Iterable[Source | None], output: Source) -> int:
-    """Whoever may read the files may also enter the folder."""
-    mode = file_mode(sources, output)
-    return sum(whose for whose in (_OWNER, _GROUP, _OTHERS) if mode & whose)
-
-
-def beside(path: Path, role: str = "partial") -> Path:
-    """A new name next to `path`, which nobody would take for the finished thing."""
-    return path.with_name(f"{path.name}.{role}-{uuid.uuid4().hex[:8]}")
-
-
-@contextmanager
-def _replacing(path: Source, allowed: int) -> Iterator[tuple[Path, int]]:
-    """A name to write under, and the mode to create it with. What it replaces keeps its mode, as far as `allowed`."""
-    target = Path(path).resolve()
-    partial = beside(target)
-    try:
-        earlier = _status(target)
-        mode = stat.S_IMODE(earlier.st_mode) & (allowed | ~0o077) if earlier else allowed
-        yield partial, mode
-        if earlier:
-            partial.chmod(mode)
-        partial.replace(target)
-    except OSError as error:
-        raise TagwrightError(f"cannot be written: {error.strerror or error}", path) from error
-    finally:
-        if partial.is_dir():
-            shutil.rmtree(partial)
-        elif partial.exists():
-            partial.unlink()
+_NEW, _OLD = "partial", "previous"  # In the temporary names, so that nobody takes them for the finished thing.
+_RENAME_ATTEMPTS = 50
+_RENAME_PAUSE = 0.1  # Seconds.
 
 
 @contextmanager
@@ -115,8 +36,8 @@ def writing(path: Source, sources: Iterable[Source | None] = ()) -> Iterator[Bin
         elif Path(path).exists() and not Path(path).is_file():  # A device or a pipe must not be replaced.
             file = stack.enter_context(Path(path).open("wb"))
         else:
-            partial, mode = stack.enter_context(_replacing(path, file_mode(sources, path)))
-            file = stack.enter_context(open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)))
+            new, mode = stack.enter_context(_output(path, file_mode(sources, path)))
+            file = stack.enter_context(open(new, "xb", opener=lambda name, flags: os.open(name, flags, mode)))
         if suffix == ".zip":
             archive = stack.enter_context(zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED))
             file = cast(BinaryIO, stack.enter_context(archive.open(Path(path).stem, "w", force_zip64=True)))
@@ -136,6 +57,89 @@ def writing_folder(path: Source, sources: Iterable[Source | None] = ()) -> Itera
     is_packed = Path(path).suffix.lower() in (".zip", *PACKINGS, *ARCHIVES)
     if path == STANDARD_OUTPUT or is_packed or Path(path).is_file() or any(Path(path).glob("*")):
         raise TagwrightError("this format is a folder; name a new or empty one with --output")
-    with _replacing(path, _folder_mode(sources, path)) as (partial, mode):
-        partial.mkdir(mode, parents=True)
-        yield partial
+    with _output(path, folder_mode(sources, path)) as (new, mode):
+        new.mkdir(mode, parents=True)
+        yield new
+
+
+def replace_folder(path: Path, files: Mapping[str, bytes]) -> None:
+    """For a folder that others may be reading. The new one and its files are on the disk, and as private as the old."""
+    with _replacing(path, sets_aside=True) as new:
+        new.mkdir(0o700 if path.exists() else 0o777, parents=True)
+        for name, data in files.items():
+            with (new / name).open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            copy_access(path / name, new / name)
+        copy_access(path, new)
+
+
+def current_folder(path: Path) -> Path:
+    """`path` or, between the two renames of `replace_folder` or after a kill there, the folder that was set aside."""
+    if path.exists():
+        return path
+    real = Path(os.path.realpath(path))
+    name = glob.escape(real.name)
+    if any(real.parent.glob(f"{name}.{_NEW}-*")):
+        return next(real.parent.glob(f"{name}.{_OLD}-*"), path)
+    return path
+
+
+@contextmanager
+def _output(path: Source, allowed: int) -> Iterator[tuple[Path, int]]:
+    """A name to write under, and the mode to create it with. What it replaces keeps its mode, as far as `allowed`."""
+    target = Path(path).resolve()
+    inherited = inherited_mode(target, allowed)
+    try:
+        with _replacing(target) as new:
+            yield new, allowed if inherited is None else inherited
+            if inherited is not None:
+                new.chmod(inherited)  # The umask had a say when it was created.
+    except OSError as error:
+        raise TagwrightError(f"cannot be written: {error.strerror or error}", path) from error
+
+
+@contextmanager
+def _replacing(path: Path, *, sets_aside: bool = False) -> Iterator[Path]:
+    """A name beside `path`, whose file or folder takes its place at the end. A failure leaves whatever was there.
+
+    One rename replaces a file or an empty folder. No call replaces a full folder on every system, so with
+    `sets_aside` it takes two. In between, readers find the old folder with `current_folder`.
+    """
+    new, old = _beside(path, _NEW), _beside(path, _OLD)
+    try:
+        yield new
+        if sets_aside:
+            if path.exists():
+                _rename(path, old)
+            _rename(new, path)
+        else:
+            new.replace(path)
+    finally:
+        if os.path.lexists(old) and not path.exists():
+            old.rename(path)
+        _remove(new)
+        _remove(old)
+
+
+def _beside(path: Path, role: str) -> Path:
+    return path.with_name(f"{path.name}.{role}-{uuid.uuid4().hex[:8]}")
+
+
+def _rename(source: Path, target: Path) -> None:
+    """Windows refuses to rename a folder while a reader has one of its files open."""
+    for _ in range(_RENAME_ATTEMPTS if os.name == "nt" else 0):
+        try:
+            source.rename(target)
+            return
+        except PermissionError:
+            time.sleep(_RENAME_PAUSE)
+    source.rename(target)
+
+
+def _remove(path: Path) -> None:
+    """If it is there. A failure here must not hide the one that is being cleaned up after."""
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()

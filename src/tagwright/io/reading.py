@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from tagwright.core.examples import Example, LabelledPair, LabelledText, TaggedDocument
 from tagwright.core.schemes import Scheme
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
@@ -29,6 +30,10 @@ class Offsets(StrEnum):
     CHARACTERS = "characters"
     WORDS = "words"
     WORDS_INCLUSIVE = "words-inclusive"  # The end is the last word, not the one after it.
+
+    def exclusive(self, end: int) -> int:
+        """An end that is counted this way, as a slice takes it."""
+        return end + 1 if self is Offsets.WORDS_INCLUSIVE else end
 
 
 @dataclass(frozen=True)
@@ -69,10 +74,23 @@ class Reading:
                 return option
         return None
 
+    def asks_for(self, kind: type[Example]) -> bool:
+        """Whether the task is given, and its examples are of exactly this type."""
+        return self.task == kind.task
+
     @property
-    def labels_texts(self) -> bool:
-        """Whether the task is given, and is to classify texts or pairs."""
-        return self.task is not None and TaskName(self.task).labels_texts
+    def asks_for_tags(self) -> bool:
+        """Whether spans or words' tags are wanted, where the data might also be read as classes."""
+        return self.asks_for(TaggedDocument)
+
+    @property
+    def asks_for_pairs(self) -> bool:
+        return self.asks_for(LabelledPair)
+
+    @property
+    def asks_for_classes(self) -> bool:
+        """Of texts, or of pairs."""
+        return self.asks_for(LabelledText) or self.asks_for_pairs
 
     @property
     def names(self) -> dict[str, str]:

@@ -6,15 +6,17 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.columns import Table, is_marker, parse_table
-from tagwright.io.containers.names import TEXT_NAMES, WORD_NAMES, first_named, folded_name
+from tagwright.io.containers.names import TEXT_NAMES, WORD_NAMES, first_named, folded_name, is_named
 from tagwright.io.containers.rows import Cells, Row, Rows
 from tagwright.io.files import UNDECODABLE, read_text, undecodable
+from tagwright.io.formats.brat import BRAT
 from tagwright.io.formats.columns import CONLL, CONLLU
-from tagwright.io.formats.detection import data_files, format_of, holds_data_files, parts_of
+from tagwright.io.formats.detection import data_files, format_of, holds_data_files, holds_parallel_files, parts_of
+from tagwright.io.formats.format import Format
 from tagwright.io.formats.propbank import PROPBANK, has_roles, sentence_rows, word_column
+from tagwright.io.formats.records import PARQUET
 from tagwright.io.inputs import Evidence, Input
 from tagwright.io.shapes import word_rows
 from tagwright.io.shapes.texts import is_word_list_column, text_columns, text_in
@@ -47,12 +49,13 @@ class Lines:
 
     def __init__(self, source: Input) -> None:
         self.source = source
+        self._are_pairs = source.reading.asks_for_pairs
 
     def runs(self) -> Iterator[list[Any] | Unread]:
         """Good inputs that arrived together, and the bad records between them."""
         number = 1
         for lines in self.source.line_blocks():
-            if self.source.reading.task == TaskName.PAIR or _decoding_fault("".join(lines), self.source):
+            if self._are_pairs or _decoding_fault("".join(lines), self.source):
                 yield from self._checked(lines, number)
             else:
                 yield lines
@@ -62,13 +65,13 @@ class Lines:
         for fault, placed in groupby(enumerate(lines, first), lambda numbered: self._fault(numbered[1])):
             if fault:
                 yield from (_unread(line, fault, f"{self.source.path}:{at}", self.source) for at, line in placed)
-            elif self.source.reading.task == TaskName.PAIR:
+            elif self._are_pairs:
                 yield [line.split("\t") if line.strip() else ["", ""] for _, line in placed]
             else:
                 yield [line for _, line in placed]
 
     def _fault(self, line: str) -> str:
-        lacks_partner = self.source.reading.task == TaskName.PAIR and line.strip() and line.count("\t") != 1
+        lacks_partner = self._are_pairs and line.strip() and line.count("\t") != 1
         return _NO_PAIR if lacks_partner else _decoding_fault(line, self.source)
 
 
@@ -92,13 +95,15 @@ class Records:
     """Rows, and which of their cells are the model's input."""
 
     def __init__(self, rows: Rows, is_parquet: bool = False) -> None:
-        self.rows, self.is_parquet, source = rows, is_parquet, rows.source
+        self.rows = rows
+        self.is_parquet = is_parquet
+        source = rows.source
         # Label Studio has a task's own fields one level down.
         tasks = [cells["data"] for cells in rows.sample if isinstance(cells.get("data"), dict)]
         names = [*map(folded_name, source.reading.text_columns)] or TEXT_NAMES
         self._is_nested = any(first_named(task, names) for task in tasks) and not first_named(rows.columns, names)
         fields = Rows(source, [Row("", task) for task in tasks]) if self._is_nested else rows
-        self.columns = text_columns(fields, source.reading.task == TaskName.PAIR) if fields.columns else []
+        self.columns = text_columns(fields, source.reading.asks_for_pairs) if fields.columns else []
         self.are_word_lists = [_lists_words(fields, name) for name in self.columns]
         self._is_one_text = self.are_word_lists == [False]  # The usual case, which is quicker to read.
         source.used.add("text_columns")
@@ -113,15 +118,19 @@ class Records:
                 fault = _decoding_fault("".join(cell for cell in cells.values() if isinstance(cell, str)), source)
             if fault:
                 yield Record(cells, None, _unread("", fault, place, source).fault)
+            elif texts is not None and len(texts) == 1:
+                yield Record(cells, texts[0])
             else:
-                yield Record(cells, texts if texts is None or texts[1:] else texts[0])
+                yield Record(cells, texts)
 
     def _texts(self, cells: Cells) -> tuple[list[str] | None, str]:
         """The texts, or else None and what is wrong, if anything."""
         try:
             fields = cells["data"] if self._is_nested else cells
-            if self._is_one_text and isinstance(text := fields[self.columns[0]], str):
-                return [text], ""
+            if self._is_one_text:
+                text = fields[self.columns[0]]
+                if isinstance(text, str):
+                    return [text], ""
             if any(fields[name] is None for name in self.columns):
                 return None, ""
             return [text_in(fields, *column) for column in zip(self.columns, self.are_word_lists, strict=True)], ""
@@ -134,41 +143,47 @@ class Records:
 def _lists_words(rows: Rows, column: str) -> bool:
     """A string that only looks like a list is a text, unless its column is named for words."""
     are_lists = any(isinstance(cells.get(column), list) for cells in rows.sample)
-    return is_word_list_column(rows, column) and (are_lists or bool(first_named([column], WORD_NAMES)))
+    return is_word_list_column(rows, column) and (are_lists or is_named(column, WORD_NAMES))
 
 
 Part = Lines | Sentences | Records
 
 
 def parts_in(source: Input, *, is_text: bool = False, takes_lone_words: bool = False) -> Iterator[Part]:
-    """`is_text` is the user's word that it is plain lines. With `takes_lone_words`, a word a line is a column."""
+    """`is_text` is the user's word that each line is a text. With `takes_lone_words`, a word a line is a column."""
     if source.is_folder:
         yield from _folder_parts(source, is_text, takes_lone_words)
         return
-    format = None if is_text else format_of(source, Evidence.TELLING)
-    if format is None and takes_lone_words and not is_text:
-        lines = source.filled_head
-        format = CONLL if lines[1:] and all(len(line.split()) == 1 for line in lines) else None
+    format = None if is_text else _format(source, takes_lone_words)
     if format is None:
         yield Lines(source)
     elif format in (CONLL, CONLLU, PROPBANK):
         yield _column_file(source)
-    elif format.name == "brat":
+    elif format is BRAT:
         yield _documents([Path(source.path).with_suffix(".txt")], source)
-    elif isinstance(rows := format.open(source), Rows):
-        yield _table(rows, format.name == "parquet")
+    else:
+        opened = format.open(source)
+        if isinstance(opened, Rows):
+            yield _table(opened, is_parquet=format is PARQUET)
+
+
+def _format(source: Input, takes_lone_words: bool) -> Format | None:
+    format = format_of(source, Evidence.TELLING)
+    if format or not takes_lone_words:
+        return format
+    lines = source.filled_head
+    are_lone_words = len(lines) > 1 and all(len(line.split()) == 1 for line in lines)
+    return CONLL if are_lone_words else None
 
 
 def _folder_parts(source: Input, is_text: bool, takes_lone_words: bool) -> Iterator[Part]:
     """Each file in its turn if they are tables or columns. Otherwise each file is one document."""
     paths = data_files(source)
-    texts = [path for path in paths if path.suffix == ".txt"]
     has_standoff = any(path.suffix != ".txt" and path.with_suffix(".txt").exists() for path in paths[:100])
-    is_data = any(isinstance(part, Rows) for part in parts_of(source, paths[:20]))
+    is_declared = is_text or source.reading.format
     if (
-        is_text
-        or source.reading.format
-        or is_data
+        holds_parallel_files(source, paths)
+        or is_declared
         or (holds_data_files(source, paths, Evidence.TELLING) and not has_standoff)
     ):
         for part in parts_of(source, paths):
@@ -179,9 +194,12 @@ def _folder_parts(source: Input, is_text: bool, takes_lone_words: bool) -> Itera
         return
     if not paths:
         raise TagwrightError("holds no files", source.path)
-    for path in sorted(set(paths).difference(texts)) if has_standoff else []:
-        source.notes.add("files beside the texts, left out", str(path))
-    yield _documents(texts if has_standoff else paths, source)
+    if has_standoff:
+        for path in paths:
+            if path.suffix != ".txt":
+                source.notes.add("files beside the texts, left out", str(path))
+        paths = [path for path in paths if path.suffix == ".txt"]
+    yield _documents(paths, source)
 
 
 def _documents(paths: list[Path], source: Input) -> Records:
@@ -194,33 +212,40 @@ def _documents(paths: list[Path], source: Input) -> Records:
     return Records(Rows(source, map(row, paths), is_table=True))
 
 
-def _table(rows: Rows, is_parquet: bool) -> Part:
-    source = rows.source
-    if source.reading.task or source.reading.text_columns or not rows.sample or not word_rows.claim(rows):
+def _table(rows: Rows, *, is_parquet: bool) -> Part:
+    reading = rows.source.reading
+    wants_texts = reading.task or reading.text_columns
+    if wants_texts or not rows.sample or not word_rows.claim(rows):
         return Records(rows, is_parquet)
-    return _sentences(word_rows.table_of(rows), source)
+    return _sentences(word_rows.table_of(rows), rows.source)
 
 
 def _column_file(source: Input) -> Sentences:
-    if source.reading.task:
+    if source.reading.task:  # It is given only for a model that needs whole texts.
         remedy = "a classifier reads texts; to read each line as one, pass --from text"
         raise TagwrightError(f"has a word a line, and {remedy}", source.path)
     source.used.add("token_column")
-    lines, fault = list[str](), None
+    lines: list[str] = []
+    fault = None
     try:
         lines.extend(source.lines())
     except TagwrightError as error:
-        lines, fault = _whole_sentences(lines), error
+        lines = _whole_sentences(lines)
+        fault = error
     if has_roles(lines[:1000]):
-        blocks = [[fields for _, fields in block] for block in sentence_rows(lines)]
-        words = [[row[min(len(row) - 1, word_column(row, source.reading.token_column))] for row in b] for b in blocks]
-        return Sentences([[sentence] for sentence in words], fault=fault)
+        sentences = [[_word_beside_roles(row, source) for row in rows.values()] for rows in sentence_rows(lines)]
+        return Sentences([[sentence] for sentence in sentences], fault=fault)
     table = _parsed(lines, source)
     if table and table.faults and not source.keeps_going:
         line = min(table.faults)
         fault = TagwrightError(f"{table.faults[line]}. If this is text, pass --from text", table.place_of(line))
         table = _parsed(_whole_sentences(lines[:line]), source)
     return replace(_sentences(table, source) if table else Sentences([]), fault=fault)
+
+
+def _word_beside_roles(row: list[str], source: Input) -> str:
+    column = word_column(row, source.reading.token_column)
+    return row[min(column, len(row) - 1)]
 
 
 def _parsed(lines: list[str], source: Input) -> Table | None:
@@ -236,15 +261,19 @@ def _whole_sentences(lines: list[str]) -> list[str]:
 def _sentences(table: Table, source: Input) -> Sentences:
     source.used.add("token_column")
     word_rows.split_by_ids(table)
-    words, unread = table.column(token_column(table, source.reading.token_column)), {}
-    for number, lines in enumerate(table.sentences() if source.keeps_going else []):
+    words = table.column(token_column(table, source.reading.token_column))
+    unread = _unread_sentences(table, words, source) if source.keeps_going else {}
+    return Sentences(table.by_document(words), table if table.lines else None, unread)
+
+
+def _unread_sentences(table: Table, words: list[list[str]], source: Input) -> dict[int, Unread]:
+    unread = {}
+    for number, lines in enumerate(table.sentences()):
         text = " ".join(words[number])
         line = next((line for line in lines if line in table.faults), lines[0])
         if fault := table.faults.get(line) or _decoding_fault(text, source):
             unread[number] = _unread(text, fault, table.place_of(line), source)
-    remaining = iter(words)
-    documents = [[next(remaining) for _ in document] for document in table.documents]
-    return Sentences(documents, table if table.lines else None, unread)
+    return unread
 
 
 def texts_in(source: Input) -> list[str]:

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import BinaryIO
 
 import numpy as np
@@ -45,7 +45,8 @@ def read_vectors(path: Source, most: int, also: Container[str] = ()) -> Vectors:
             lines = chain([b"" if header else first], io.BytesIO(start), file)
             entries = _text_entries(enumerate(lines, number), width, path)
         rows: dict[str, int] = {}
-        blocks, total, skipped = [], 0, 0
+        blocks = []
+        total = skipped = 0
         while block := list(islice(entries, 8192)):
             kept = []
             for key, numbers, line in block:
@@ -68,8 +69,8 @@ def read_vectors(path: Source, most: int, also: Container[str] = ()) -> Vectors:
 
 
 def _trailing_numbers(line: bytes) -> int:
-    fields = line.split()[:0:-1]
-    return next((count for count, field in enumerate(fields) if not _NUMBER.fullmatch(field)), len(fields))
+    """How many numbers a line ends in. Its first field is a key, whatever it looks like."""
+    return len(list(takewhile(_NUMBER.fullmatch, reversed(line.split()[1:]))))
 
 
 def _are_raw_floats(start: bytes, width: int) -> bool:
@@ -78,26 +79,28 @@ def _are_raw_floats(start: bytes, width: int) -> bool:
 
 
 def _text_entries(lines: Iterable[tuple[int, bytes]], width: int, path: Source) -> Iterator[tuple[bytes, bytes, int]]:
-    fitting = 0  # Lines after the first, from which the width was taken.
-    for count, (number, raw) in enumerate(lines):
+    is_width_sure = False  # It was taken from the first line, so it takes a later one to bear it out.
+    for lines_before, (number, raw) in enumerate(lines):
         line = raw.rstrip()
+        if not line:
+            continue
         if line.count(b" ") == width and b"  " not in line and b"\t" not in line:
             key, _, numbers = line.partition(b" ")
-            fitting += count > 0
-            yield key, numbers, number
-        elif line:
+        else:
             fields = line.rsplit(None, width)
             key = b" " if len(fields) == width and line[:1].isspace() else fields.pop(0)
-            # A key may be "web 2.0", but not before any line has borne the width out.
-            if len(fields) != width or (_trailing_numbers(key) and not fitting):
+            # A key may be "web 2.0", but only once the width is sure.
+            if len(fields) != width or (_trailing_numbers(key) and not is_width_sure):
                 found = len(fields) + _trailing_numbers(key)
                 raise TagwrightError(f"{found} numbers where the first line has {width}", path, number)
-            fitting += count > 0
-            yield key, b" ".join(fields), number
+            numbers = b" ".join(fields)
+        is_width_sure = lines_before > 0
+        yield key, numbers, number
 
 
 def _binary_entries(start: bytes, file: io.BufferedIOBase, width: int) -> Iterator[tuple[bytes, bytes, int]]:
-    data, at, number = start, 0, 1
+    data, at = start, 0
+    number = 1
     while True:
         space = data.find(b" ", at)
         end = space + 1 + 4 * width

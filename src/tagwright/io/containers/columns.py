@@ -5,13 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
+from typing import TypeVar
 
 from tagwright.core.notes import Notes
 from tagwright.core.schemes import OUTSIDE, split_tag
 from tagwright.errors import TagwrightError
+from tagwright.io.containers.cells import column_count
 from tagwright.io.containers.names import folded_name, names_words_and_tags
 from tagwright.io.files import Source
+from tagwright.io.shares import commonest
 
+Item = TypeVar("Item")
 _DOCUMENT_START = re.compile(r"[-_ ]*DOC[-_ ]?START[-_]*(\s|$)|(?i:-+ ?doc[-_ ]?start ?-*)(\s|$)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
 _METADATA = re.compile(r"#+ *[\w.:-]+( \w+)? *= +\S|#+ *[\w.:-]+=\S*$|# *new(doc|par)\b")
@@ -49,6 +53,11 @@ class Table:
     def column(self, index: int) -> list[list[str]]:
         return [[self.rows[line][index] for line in sentence] for sentence in self.sentences()]
 
+    def by_document(self, items: Iterable[Item]) -> list[list[Item]]:
+        """An item for each sentence, in a list for each document."""
+        remaining = iter(items)
+        return [[next(remaining) for _ in document] for document in self.documents]
+
     def named(self, names: Sequence[str]) -> list[int]:
         """The columns to which the header gives one of these names."""
         return [index for index, name in enumerate(self.header) if folded_name(name) in names]
@@ -72,18 +81,33 @@ def is_marker(line: str) -> bool:
 
 def _fields(line: str, tabs_only: bool) -> list[str]:
     """Only tabs and ASCII spaces separate: a no-break space belongs to its token."""
-    if tabs_only and "\t" in (line := line.rstrip(" \t")):
+    line = line.rstrip(" \t")
+    if tabs_only and "\t" in line:
         fields = [part.strip(" ") for part in line.split("\t")]
     else:
         fields = list(filter(None, line.replace("\t", " ").split(" ")))
         if len(fields) > 4 and fields[1:3] == _LABEL_STUDIO_FILLER and _is_prefixed(fields[3]):
-            is_appended = fields[-1] == OUTSIDE or _is_prefixed(fields[-1])  # A second tag, not a label's next word.
+            is_appended = _is_span_tag(fields[-1])  # A second tag, not a label's next word.
             fields = fields if is_appended else [*fields[:3], " ".join(fields[3:])]
     if line[:1] == '"' and len(fields) > 1 and all(map(_QUOTED.fullmatch, fields)):  # As a spreadsheet may save them.
-        return [field[1:-1].replace('""', '"') for field in fields]
+        return list(map(_unquoted, fields))
     if '""' in line:  # A CSV writer quotes only the fields that have quotes.
-        return [field[1:-1].replace('""', '"') if _ESCAPED.fullmatch(field) else field for field in fields]
+        return [_unquoted(field) if _ESCAPED.fullmatch(field) else field for field in fields]
     return fields
+
+
+def _unquoted(field: str) -> str:
+    return field[1:-1].replace('""', '"')
+
+
+def _only_tabs_separate(tabbed_lines: list[str]) -> bool:
+    """Spaces belong to words, unless many of the lines with tabs have some that are not next to a tab."""
+    spaced = sum(" " in line.replace(" \t", "").replace("\t ", "") for line in tabbed_lines)
+    return spaced < max(10, len(tabbed_lines) / 2)
+
+
+def _is_span_tag(field: str) -> bool:
+    return field == OUTSIDE or _is_prefixed(field)
 
 
 def _is_prefixed(field: str) -> bool:
@@ -93,20 +117,14 @@ def _is_prefixed(field: str) -> bool:
 def _is_comment(line: str, fields: list[str], width: int, last_fields: set[str]) -> bool:
     """Whether a line that starts with # before a sentence's first word is no word: `#monday O` and `# SYM` are."""
     last = fields[-1]
-    if (_METADATA.match(line) and "\t" not in line) or ("=" in last and last not in last_fields):
+    has_tabs = "\t" in line
+    if (_METADATA.match(line) and not has_tabs) or ("=" in last and last not in last_fields):
         return True
     if len(fields) != width:
-        return not fields[0].strip("#") or (len(fields) > width and not _is_prefixed(last))
-    return (
-        "\t" not in line
-        and width > 1
-        and not (last in last_fields or last.isupper() or last == "#" or _is_prefixed(last))
-    )
-
-
-def _words_after_tag(fields: list[str], width: int) -> list[str]:
-    are_tags = [field == OUTSIDE or _is_prefixed(field) for field in fields[width - 1 :]]
-    return fields[width:] if width > 1 and any(are_tags[:1]) and not any(are_tags[1:]) else []
+        starts_with_hashes_alone = not fields[0].strip("#")
+        return starts_with_hashes_alone or (len(fields) > width and not _is_prefixed(last))
+    ends_in_tag = last in last_fields or last.isupper() or last == "#" or _is_prefixed(last)
+    return not has_tabs and width > 1 and not ends_in_tag
 
 
 def _spaced_labels(rows: list[list[str]], width: int) -> set[str]:
@@ -115,36 +133,58 @@ def _spaced_labels(rows: list[list[str]], width: int) -> set[str]:
     for fields in rows:
         if len(fields) >= width and _is_prefixed(fields[width - 1]):
             tails.setdefault(fields[width - 1][2:], []).append(fields[width:])
-    return {word for word, its in tails.items() if len(its) > 1 and all(tail[:1] and tail[0].isalpha() for tail in its)}
+    return {
+        word
+        for word, its_tails in tails.items()
+        if len(its_tails) > 1 and all(tail and tail[0].isalpha() for tail in its_tails)
+    }
+
+
+def _narrowed(fields: list[str], width: int, spaced_labels: set[str], place: str, notes: Notes) -> list[str]:
+    """A row with too many fields. Words after its tag are the rest of its label, or else a remark."""
+    fields = list(filter(None, fields))  # Columns may be lined up with several tabs.
+    if not 1 < width < len(fields):
+        return fields
+    tag, more = fields[width - 1], fields[width:]
+    if not _is_span_tag(tag) or any(map(_is_span_tag, more)):
+        return fields
+    if tag[2:] in spaced_labels:
+        return [*fields[: width - 1], " ".join([tag, *more])]
+    notes.add("remarks after a tag, left out", place, " ".join(more))
+    return fields[:width]
 
 
 def parse_table(lines: Iterable[str], path: Source, notes: Notes | None = None, *, keeps_faults: bool = False) -> Table:
-    """Without document marks, each sentence is a document: nothing says that its neighbours belong with it."""
-    lines = [line.removeprefix("\ufeff") for line in lines]  # Files that were joined have one mark each.
+    """Without markers of documents, each sentence is a document: nothing says that its neighbours belong with it."""
+    notes = notes or Notes()
+    lines = [line.removeprefix("\ufeff") for line in lines]  # Files that were joined have a byte-order mark each.
     tabbed = [line.strip(" \t") for line in lines[:2000] if "\t" in line]
-    tabs_only = 2 * sum(" " in line.replace(" \t", "").replace("\t ", "") for line in tabbed) < max(20, len(tabbed))
-    split = {index: fields for index, line in enumerate(lines) if line.strip() and (fields := _fields(line, tabs_only))}
-    starts = {index for index, fields in split.items() if _DOCUMENT_START.match(lines[index])}
-    sure = [fields for index, fields in split.items() if index not in starts and lines[index][0] != "#"]
-    sure = sure or [fields for index, fields in split.items() if index not in starts]
+    tabs_only = _only_tabs_separate(tabbed)
+    split = {index: _fields(line, tabs_only) for index, line in enumerate(lines) if line.strip()}
+    markers = {index for index in split if _DOCUMENT_START.match(lines[index])}
+
+    # The layout is learnt from the lines that are surely words.
+    sure = [fields for index, fields in split.items() if index not in markers and lines[index][0] != "#"]
+    sure = sure or [fields for index, fields in split.items() if index not in markers]
     if not sure:
         raise TagwrightError("holds no words", path)
-    width = Counter(map(len, sure)).most_common(1)[0][0]
+    width = commonest(Counter(map(len, sure)), default=0)
     last_fields = {fields[-1] for fields in sure}
     may_be_spaced = not tabbed and any(len(fields) > width for fields in sure)
     spaced_labels = _spaced_labels(sure, width) if may_be_spaced else set()
 
-    table, notes = Table(path, lines, {}, width, documents=[[]]), notes or Notes()
+    table = Table(path, lines, {}, width, documents=[[]])
     if lines[0].startswith(_PLUS_HEADER):
         table.header = lines[0].removeprefix(_PLUS_HEADER).split()
-    has_markers, in_sentence = bool(starts), False
+    in_sentence = False
     for index, line in enumerate(lines):
-        fields = split.get(index, [])
+        fields = split.get(index)
         if not fields:
             in_sentence = False
-        elif index in starts or (not in_sentence and _NEW_DOCUMENT.match(line)):
+        elif index in markers or (not in_sentence and _NEW_DOCUMENT.match(line)):
             table.documents.append([])
-            has_markers, in_sentence = True, False
+            table.has_document_markers = True
+            in_sentence = False
         elif line[0] == "#" and not in_sentence and _is_comment(line, fields, width, last_fields):
             continue
         elif not table.rows and not table.header and len(fields) == width and names_words_and_tags(fields):
@@ -155,24 +195,23 @@ def parse_table(lines: Iterable[str], path: Source, notes: Notes | None = None, 
             continue
         else:
             if len(fields) > width:
-                fields = list(filter(None, fields))  # Columns may be lined up with several tabs.
-                if (more := _words_after_tag(fields, width)) and fields[width - 1][2:] in spaced_labels:
-                    fields = [*fields[: width - 1], " ".join(fields[width - 1 :])]
-                elif more:
-                    notes.add("remarks after a tag, left out", table.place_of(index), " ".join(more))
-                    fields = fields[:width]
+                fields = _narrowed(fields, width, spaced_labels, table.place_of(index), notes)
             if len(fields) != width:
                 remedy = "add what is missing" if len(fields) < width else "use tabs if a token holds a space"
-                message = f"{len(fields)} column{'s' * (len(fields) > 1)} where other lines have {width}; {remedy}"
+                message = f"{column_count(fields)} where other lines have {width}; {remedy}"
                 if not keeps_faults:
                     raise TagwrightError(message, path, index + 1)
-                table.faults[index], fields = message, (fields + ["_"] * width)[:width]
+                table.faults[index] = message
+                fields = (fields + ["_"] * width)[:width]
             if not in_sentence:
                 table.documents[-1].append([])
+                in_sentence = True
             table.documents[-1][-1].append(index)
-            table.rows[index], in_sentence = fields, True
+            table.rows[index] = fields
     if not table.rows:
         raise TagwrightError("holds no words", path)
-    table.has_document_markers = has_markers
-    table.documents = list(filter(None, table.documents)) if has_markers else [[s] for s in table.documents[0]]
+    if table.has_document_markers:
+        table.documents = [document for document in table.documents if document]
+    else:
+        table.documents = [[sentence] for sentence in table.sentences()]
     return table

@@ -4,13 +4,15 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import TYPE_CHECKING
 
+from tagwright.io.containers.headers import asked_names
 from tagwright.io.containers.names import is_known_name, names_columns
 from tagwright.io.containers.rows import Rows
-from tagwright.io.containers.sheet import Line, asked_names, sheet_rows
+from tagwright.io.containers.sheet import Line, sheet_rows
 from tagwright.io.inputs import Input
+from tagwright.io.shares import commonest, share, share_true
 from tagwright.text.tokeniser import MOST_CHARACTERS
 
 if TYPE_CHECKING:
@@ -25,23 +27,24 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMBER = re.compile(r"[-+](?:[$€£]?[\d.,']*+(?:[ \u00a0\u202f]\d{3})*+[\d.,]*+(?:[eE][-+]?\d++)?+ ?[%€]?)")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _QUOTE_AS_WORD = re.compile(r'(^|[,;])"[,;](.*[,;])?(O|[BI]-\S+)\s*$')  # Typed beside its tag, unescaped.
+_DELIMITERS = "\t;,|"  # In order of preference.
 _LOOK_AHEAD = 1000
 _MOST_LINES = 1_000_000  # In one row.
 
 
 def delimited_file_rows(source: Input) -> Rows:
-    top_line = next(iter(source.filled_head), "")
-    top = top_line.strip().strip('"')
-    is_one_column = not source.is_labelled and (is_known_name(top) or top in asked_names(source))
-    is_one_column = is_one_column or (not source.is_labelled and _is_prose(source))
+    top = source.first_line.strip().strip('"')
+    is_one_column = not source.is_labelled and (is_known_name(top) or top in asked_names(source) or _is_prose(source))
     found = None if is_one_column else source.once(delimiter_of)
-    delimiter = found or ("\t" if ".tsv" in (source.suffix, f".{source.reading.format}") else ",")
+    is_tsv = source.suffix == ".tsv" or source.reading.format == "tsv"
+    delimiter = found or ("\t" if is_tsv else ",")
     source.choices.append(f"{delimiter!r} between cells")
     # In a text to predict on, a space after the delimiter counts in the offsets, unless the first row has one too.
-    lines = cut_lines(source, delimiter, skips_space=source.is_labelled or bool(found and f"{found} " in top))
-    if is_one_column or not (found or source.is_labelled):  # Nobody needs quotes around a comma in a lone column.
-        lines = (line._replace(cells=[delimiter.join(line.cells)]) if line.cells[1:] else line for line in lines)
-    if top_line.replace("\t", ",") in (f"{GUARDED_HEADER},label", f"{GUARDED_HEADER},text_pair,label"):
+    is_top_spaced = found is not None and f"{found} " in top
+    lines = cut_lines(source, delimiter, skips_space=source.is_labelled or is_top_spaced)
+    if not found and not source.is_labelled:  # Nobody needs quotes around a comma in a lone column.
+        lines = (line._replace(cells=[delimiter.join(line.cells)]) if len(line.cells) > 1 else line for line in lines)
+    if source.first_line.replace("\t", ",") in (f"{GUARDED_HEADER},label", f"{GUARDED_HEADER},text_pair,label"):
         lines = (line._replace(cells=list(map(_unguarded, line.cells))) for line in lines)
     return sheet_rows(source, lines, f"put quotes around a text with {delimiter!r}")
 
@@ -64,47 +67,60 @@ def _unguarded(cell: str) -> str:
 
 
 def header_delimiter(source: Input) -> str | None:
-    """The one between the cells of the first line, if these are plainly the names of columns."""
-    first = "".join(source.filled_head[:1])[:1000]
-    cuts = {delimiter: [name.strip(' "') for name in first.split(delimiter)] for delimiter in "\t;,|"}
-    return next((delimiter for delimiter, names in cuts.items() if names_columns(names)), None)
+    """The one between the cells of the first line, if these are clearly the names of columns."""
+    first = source.first_line[:1000]
+    for delimiter in _DELIMITERS:
+        if names_columns([name.strip(' "') for name in first.split(delimiter)]):
+            return delimiter
+    return None
 
 
 def delimiter_of(source: Input) -> str | None:
     """The one that cuts the most lines into the same number of cells, if that is most of them."""
-    head = source.head
     if delimiter := header_delimiter(source):
         return delimiter
-
-    def share(delimiter: str) -> float:
-        if delimiter == "\t" and 10 * sum("\t" in line.strip() for line in head) > 9 * sum(map(bool, head)):
-            return 1
-        rows = _reader((line + "\n" for line in head), delimiter, strict=False)
-        widths = Counter(len(cells) for cells in rows if any(cells))
-        return max((count for width, count in widths.items() if width > 1), default=0) / max(1, widths.total())
-
-    shares = {delimiter: share(delimiter) for delimiter in "\t;,|"}
+    shares = {delimiter: _regular_share(source.head, delimiter) for delimiter in _DELIMITERS}
     best = max(shares, key=lambda delimiter: shares[delimiter])
     is_expected = source.suffix in (".csv", ".tsv") or source.reading.format in ("csv", "tsv") or best == "\t"
     return best if shares[best] > (0.4 if is_expected else 0.85) else None
 
 
+def _regular_share(lines: Sequence[str], delimiter: str) -> float:
+    """Of the rows, those with the usual number of cells. Tabs in nearly all lines leave no doubt."""
+    if delimiter == "\t" and share_true("\t" in line.strip() for line in lines if line) > 0.9:
+        return 1
+    rows = _reader((line + "\n" for line in lines), delimiter, strict=False)
+    widths = Counter(len(cells) for cells in rows if any(cells))
+    regular = max((times for width, times in widths.items() if width > 1), default=0)
+    return share(regular, widths.total())
+
+
 def cut_lines(source: Input, delimiter: str, *, skips_space: bool = True) -> Iterator[Line]:
-    lines, number = source.lines_with_endings(), 1
-    if delimiter == "\t":  # What quotes mean here cannot be told until a cell starts with one.
-        are_bare = False
-        while (text := next(lines, None)) is not None:
-            if not are_bare and '\t"' in "\t" + text:
-                ahead = [text, *islice(lines, _LOOK_AHEAD)]
-                are_bare = _has_bare_quotes([line.rstrip("\r\n") for line in ahead], source.head)
-                lines = chain(ahead, lines)
-                if not are_bare:
-                    break
-                continue
-            text = text.rstrip("\r\n")
-            yield Line(number, text.split("\t") if text else [])
-            number += 1
-    yield from _quoted_lines(lines, number, delimiter, skips_space)
+    if delimiter == "\t":
+        return _tabbed_lines(source, skips_space)
+    return _quoted_lines(source.lines_with_endings(), 1, delimiter, skips_space)
+
+
+def _tabbed_lines(source: Input, skips_space: bool) -> Iterator[Line]:
+    """What quotes mean in a TSV file cannot be told until a cell starts with one."""
+    lines = source.lines_with_endings()
+    number = 1
+    for text in lines:
+        if text.startswith('"') or '\t"' in text:
+            ahead = [text, *islice(lines, _LOOK_AHEAD)]
+            rest = chain(ahead, lines)
+            if _has_bare_quotes([line.rstrip("\r\n") for line in ahead], source.head):
+                yield from map(_split_at_tabs, count(number), rest)
+            else:
+                yield from _quoted_lines(rest, number, "\t", skips_space)
+            return
+        yield _split_at_tabs(number, text)
+        number += 1
+
+
+def _split_at_tabs(number: int, text: str) -> Line:
+    text = text.rstrip("\r\n")
+    return Line(number, text.split("\t") if text else [])
 
 
 def _quoted_lines(lines: Iterator[str], number: int, delimiter: str, skips_space: bool) -> Iterator[Line]:
@@ -113,7 +129,10 @@ def _quoted_lines(lines: Iterator[str], number: int, delimiter: str, skips_space
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
-        while len(taken) < _MOST_LINES and (line := again.popleft() if again else next(lines, None)) is not None:
+        while len(taken) < _MOST_LINES:
+            line = again.popleft() if again else next(lines, None)
+            if line is None:
+                return
             taken.append(line)
             is_word = len(taken) == 1 and line.count('"') == 1 and _QUOTE_AS_WORD.search(line)
             yield line.replace('"', '""""') if is_word else line
@@ -137,7 +156,7 @@ def _quoted_lines(lines: Iterator[str], number: int, delimiter: str, skips_space
 def _has_bare_quotes(lines: Sequence[str], head: Sequence[str]) -> bool:
     """Whether a TSV's quotes are part of its texts: some do not enclose a cell, and yet each line is a whole row."""
     tabbed = [line for line in head if "\t" in line] or [""]
-    usual = Counter(line.count("\t") for line in tabbed).most_common(1)[0][0]
+    usual = commonest(Counter(line.count("\t") for line in tabbed), default=0)
     tabs = max(usual, tabbed[0].rstrip("\t").count("\t"))  # Where most rows take two lines, a header still takes one.
     opened = (cell for line in lines for cell in line.split("\t") if cell[:1] == '"')
     are_whole = all(line.rstrip("\t").count("\t") <= tabs <= line.count("\t") for line in lines if line.strip())

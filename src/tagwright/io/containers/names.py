@@ -1,7 +1,7 @@
 """What people call their columns, in order of preference, as `folded_name` spells it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import chain
 
 TEXT_NAMES = [
@@ -21,10 +21,12 @@ TAG_NAMES = ["nertags", "tags", "labels", "ner", "label", "tag", "nertag", "ne",
 GUESS_NAMES = ["pred", "predicted", "prediction"]
 OTHER_TAG_NAMES = ["pos", "upos", "chunk", "bio", "iob"]
 SPAN_NAMES = ["spans", "entities", "ents", "mentions", "ner", "annotations", "labels", "label", "output"]
+TEXT_HEADERS = ("text", "text_pair")  # What `convert` calls an example's texts.
 _KNOWN = frozenset([*TEXT_NAMES, *LABEL_NAMES, *chain(*PAIR_NAMES), "tokens", "words", "nertags", "spans", "entities"])
 
 
 def folded_name(name: object) -> str:
+    """The same for `NER tags` and `ner_tags`."""
     return re.sub(r"[\s_-]", "", str(name)).lower().replace("#", "id")
 
 
@@ -34,15 +36,18 @@ def first_named(columns: Iterable[str], names: Iterable[str]) -> str | None:
     return next((by_name[name] for name in names if name in by_name), None)
 
 
+def is_named(column: str, names: Container[str]) -> bool:
+    return folded_name(column) in names
+
+
 def is_known_name(name: str) -> bool:
-    return folded_name(name) in _KNOWN
+    return is_named(name, _KNOWN)
 
 
 def names_words_and_tags(header: list[str]) -> bool:
     names = set(map(folded_name, header))
-    return not names.isdisjoint([*WORD_NAMES, "text"]) and not names.isdisjoint(
-        [*TAG_NAMES, *GUESS_NAMES, *OTHER_TAG_NAMES]
-    )
+    names_words = not names.isdisjoint([*WORD_NAMES, "text"])
+    return names_words and not names.isdisjoint([*TAG_NAMES, *GUESS_NAMES, *OTHER_TAG_NAMES])
 
 
 def names_columns(cells: list[str]) -> bool:

@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 from tagwright.errors import TagwrightError, require_extra
+from tagwright.io.containers.cells import word_estimate
+from tagwright.io.containers.headers import asked_names
 from tagwright.io.containers.names import TEXT_NAMES, WORD_NAMES, first_named, folded_name
 from tagwright.io.containers.rows import Row, Rows
-from tagwright.io.containers.sheet import asked_names, word_estimate
 from tagwright.io.files import Source
 from tagwright.io.inputs import Evidence, Input, Peeked
 
@@ -21,18 +22,15 @@ _BETWEEN = re.compile(r"[\s,]*")
 def json_evidence(source: Input) -> Evidence:
     if source.suffix in (".json", ".jsonl", ".ndjson"):
         return Evidence.DECLARED
-    first = next(iter(source.filled_head), "")
-    if not first or not _JSON_START.match(first) or "\t" in first:
+    first = source.first_line
+    if not _JSON_START.match(first) or "\t" in first:
         return Evidence.NONE
     if source.is_labelled or source.reading.text_columns:
         return Evidence.DECLARED
     # A line to predict on may just happen to be JSON.
     has_text = first_named(re.findall(r'"(\w+)"\s*:', first), [*TEXT_NAMES, *WORD_NAMES])
-    return (
-        Evidence.DECLARED
-        if has_text and all(line.lstrip()[0] == "{" for line in source.filled_head) and _is_whole(first)
-        else Evidence.NONE
-    )
+    are_objects = all(line.lstrip().startswith("{") for line in source.filled_head)
+    return Evidence.DECLARED if has_text and are_objects and _is_whole(first) else Evidence.NONE
 
 
 def json_rows(source: Input) -> Rows:
@@ -73,17 +71,25 @@ def _line_values(source: Input) -> Iterator[tuple[str, Any]]:
 
 
 def _values(source: Input) -> Iterator[tuple[str, Any]]:
-    text, decoder = source.text().rstrip(), json.JSONDecoder()
-    is_array = text.lstrip()[:1] + text[-1:] == "[]"
-    at, end = text.find("[") + 1 if is_array else 0, len(text) - is_array
-    line, counted, records = 1, 0, 0
-    while (between := _BETWEEN.match(text, at)) and (at := between.end()) < end:
-        line, counted, records = line + text.count("\n", counted, at), at, records + 1
+    """The items of one array, or values that follow one another."""
+    text = source.text().rstrip()
+    at, end = 0, len(text)
+    if text.lstrip().startswith("[") and text.endswith("]"):
+        at, end = text.find("[") + 1, end - 1
+    decoder = json.JSONDecoder()
+    line, counted_to = 1, 0
+    for record in count(1):
+        if between := _BETWEEN.match(text, at):
+            at = between.end()
+        if at >= end:
+            return
+        line += text.count("\n", counted_to, at)
+        counted_to = at
         try:
             value, at = decoder.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             raise TagwrightError(_invalid(error), source.path, getattr(error, "lineno", line)) from None
-        yield f"{source.path}:{line} (record {records})", value
+        yield f"{source.path}:{line} (record {record})", value
 
 
 def _invalid(error: Exception) -> str:
@@ -108,8 +114,11 @@ def _is_spacy_example(value: Any) -> bool:
 
 def _unwrapped(values: Iterator[tuple[str, Any]], source: Input) -> Iterator[tuple[str, Any]]:
     """A file of one object may hold all the examples inside it."""
-    peeked = Peeked(values, lambda _: 0.5)
-    if len(peeked.start) == 1 and not peeked.fault and isinstance(record := peeked.start[0][1], dict):
+    peeked = Peeked(values, lambda _: 1 / 2)  # Two values show whether the first is alone.
+    if len(peeked.start) != 1 or peeked.fault:
+        return iter(peeked)
+    _, record = peeked.start[0]
+    if isinstance(record, dict):
         examples = _by_column(record) or _inner_list(record, [*TEXT_NAMES, *WORD_NAMES, *asked_names(source)])
         if examples:
             return ((f"{source.path} (example {at})", each) for at, each in enumerate(examples, 1) if each)
@@ -129,17 +138,18 @@ def _by_column(record: dict[str, Any]) -> list[Any]:
 
 def _inner_list(record: dict[str, Any], text_names: list[str]) -> list[Any]:
     """As in {"classes": [...], "annotations": [...]}. A text's own spans quote it, and are no such list."""
-    if first_named(record, map(folded_name, text_names)) or ("data" in record and isinstance(record["data"], dict)):
+    if first_named(record, map(folded_name, text_names)) or isinstance(record.get("data"), dict):
         return []
-    if len(record) == 1 and isinstance(inner := next(iter(record.values())), dict):
-        return _inner_list(inner, text_names)
-    own_texts = [value for value in record.values() if isinstance(value, str)]
+    values = list(record.values())
+    if len(values) == 1 and isinstance(values[0], dict):
+        return _inner_list(values[0], text_names)
+    own_texts = [value for value in values if isinstance(value, str)]
 
     def is_example(item: Any) -> bool:
         key = first_named(item, map(folded_name, text_names)) if isinstance(item, dict) else None
         return _is_spacy_example(item) or bool(key and not any(str(item[key]) in text for text in own_texts))
 
-    lists = [value for value in record.values() if isinstance(value, list) and any(map(is_example, value[:10]))]
+    lists = [value for value in values if isinstance(value, list) and any(map(is_example, value[:10]))]
     return lists[0] if len(lists) == 1 else []
 
 

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.cells import decoded
-from tagwright.io.containers.names import LABEL_NAMES, first_named, folded_name
+from tagwright.io.containers.names import LABEL_NAMES, first_named, folded_name, is_named
 from tagwright.io.inputs import Input, Peeked
+from tagwright.io.shares import spread
 
 Cells = dict[str, Any]
 _SAMPLE_ROWS = 5000
@@ -30,7 +31,8 @@ class Rows:
         self, source: Input, rows: Iterable[Row], *, answers: Sequence[str] | None = None, is_table: bool = False
     ) -> None:
         """Only the `answers` may hold labels, if they are known. In a table, all rows have the same columns."""
-        self.source, self.is_table = source, is_table
+        self.source = source
+        self.is_table = is_table
         self.is_predicted = False  # Whether the file says that a model made its labels.
         self.has_several_labels = False  # Whether it says that a text may have any number of them.
         self.has_questions = False  # Whether each of the answers is as likely as another, whatever its name.
@@ -55,7 +57,7 @@ class Rows:
     def _filled(self, column: str) -> list[tuple[Cells, Any]]:
         """Some of the sample's rows that have something in this column, each with that cell decoded."""
         rows = [cells for cells in self.sample if cells.get(column) not in (None, "", "[]", [], {})]
-        return [(cells, decoded(cells[column])) for cells in rows[:: len(rows) // _DECODED_ROWS + 1]]
+        return [(cells, decoded(cells[column])) for cells in spread(rows, _DECODED_ROWS)]
 
     def values(self, column: str) -> list[Any]:
         return [value for _, value in self.filled(column)]
@@ -82,11 +84,19 @@ class Rows:
 
     def classes(self) -> list[str]:
         """The columns that are named for classes, or that repeat a few short values."""
-        values = {name: self.values(name) for name in self.answers}
-        simple = [name for name, its in values.items() if its and all(map(_is_simple, its))]
-        return [
-            n for n in simple if first_named([n], LABEL_NAMES) or 1 < len(set(map(str, values[n]))) < len(values[n]) / 2
-        ]
+        return list(filter(self._holds_classes, self.answers))
+
+    def has_likely_classes(self) -> bool:
+        """Whether a column of classes is named as such, and the user has not asked for another column or for tags."""
+        if self.asked_answers() or self.source.reading.asks_for_tags:
+            return False
+        return first_named(self.classes(), LABEL_NAMES) is not None
+
+    def _holds_classes(self, column: str) -> bool:
+        values = self.values(column)
+        if not values or not all(map(_is_simple, values)):
+            return False
+        return is_named(column, LABEL_NAMES) or 1 < len(set(map(str, values))) < len(values) / 2
 
     def _share_of_sample(self, row: Row) -> float:
         """While a column of spans has had none, the sample goes on."""

@@ -25,7 +25,7 @@ def workbook_rows(source: Input) -> Rows:
     if len(sheets) > 1:
         remedy = "save the one that you want as CSV, or as a workbook of its own"
         raise TagwrightError(f"has several sheets ({', '.join(sheets):.200}); {remedy}", source.path)
-    lines = next(iter(sheets.values()), [])
+    (lines,) = sheets.values() or [[]]
     width = max((len(line.cells) for line in lines), default=0)
     filled = (Line(number, cells + [""] * (width - len(cells))) for number, cells, _ in lines)
     return sheet_rows(source, filled, "clear the cells beside the table")

@@ -2,45 +2,56 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Example, LabelledPair, LabelledText, TaggedDocument
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Rows
 from tagwright.io.files import Source, visible_files
-from tagwright.io.formats import brat, folders, label_studio, lines, prodigy
-from tagwright.io.formats.detection import data_files, format_of, holds_data_files, is_about_data, parts_of
-from tagwright.io.formats.format import Format
+from tagwright.io.formats.brat import BRAT
+from tagwright.io.formats.detection import (
+    SAMPLED_FILES,
+    data_files,
+    format_of,
+    holds_data_files,
+    holds_parallel_files,
+    is_about_data,
+    parts_of,
+)
+from tagwright.io.formats.folders import CLASS_FOLDERS, are_tag_lines, parallel_files, parallel_rows
+from tagwright.io.formats.format import Format, example_type
+from tagwright.io.formats.label_studio import tasks_of
+from tagwright.io.formats.lines import INLINE
+from tagwright.io.formats.prodigy import accepted_of
 from tagwright.io.inputs import Evidence, Input
-from tagwright.io.mending import one_spelling
 from tagwright.io.reading import Reading
-from tagwright.io.shapes import examples_in
+from tagwright.io.shapes.choosing import examples_in
+from tagwright.io.spelling import one_spelling
 from tagwright.io.tags import folded
 
 _TRAINING = re.compile(r"(^|[\W_])train(ing)?(set)?([\W_]|$)", re.IGNORECASE)
 _HELD_OUT = re.compile(r"(^|[\W_])(dev|devel|val|valid|validation|test[ab]?|testing)(set)?([\W_]|$)", re.IGNORECASE)
 _MOST_PARTS = 10
+_MOST_CHOICES = 8  # Of those that are shown.
+_SHORT_NAMES: dict[type[Example], str] = {TaggedDocument: "spans"}  # Where a task's name for its data says too little.
 _FORMS = 'give a word and its tag a line, a table of texts and labels, or JSON Lines like {"text": ..., "spans": [...]}'
 
 
 def read_corpus(paths: Source | Sequence[Source], reading: Reading | None = None) -> Corpus:
     """Options that the data has no use for are not refused here; see `as_corpora`."""
-    paths, reading = [paths] if isinstance(paths, str | PathLike) else list(paths), reading or Reading()
+    paths = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    reading = reading or Reading()
     source = Input(paths[0], reading)
-    files = [Path(path) for path in paths if Path(path).is_file()]
-    if (
-        len(files) == len(paths) > 1
-        and (parallel := folders.parallel_files(files, source))
-        and len(parallel) == len(files)
-    ):
-        parts = [(str(paths[0]), _examples(folders.parallel_rows(parallel, source), "parallel files"))]
+    if parallel := _all_parallel(paths, source):
+        corpus = _examples(parallel_rows(parallel, source), "parallel files")
     else:
-        parts = [part for path in paths for part in _parts(source.within(path))]
-    corpus = finished(_joined(parts), source)
+        corpus = _joined([part for path in paths for part in _parts(source.within(path))])
+    corpus = finished(corpus, source)
     if not corpus.examples:
         left_out = "".join(f". {line}" for line in source.notes.summary())
         raise TagwrightError(f"holds no examples{left_out}", paths[0])
@@ -51,24 +62,44 @@ def read_corpus(paths: Source | Sequence[Source], reading: Reading | None = None
         )
     if Path(paths[0]).suffix == ".ann":
         paths += [Path(path).with_suffix(".txt") for path in paths]
-    return replace(corpus, paths=paths, source="; ".join(list(dict.fromkeys(source.choices))[:8]))
+    choices = list(dict.fromkeys(source.choices))
+    return replace(corpus, paths=paths, source="; ".join(choices[:_MOST_CHOICES]))
+
+
+def _all_parallel(paths: Sequence[Source], source: Input) -> dict[str, Path]:
+    """The paths as parallel files, if each of them is one."""
+    files = list(map(Path, paths))
+    if len(files) < 2 or not all(file.is_file() for file in files):
+        return {}
+    parallel = parallel_files(files, source)
+    return parallel if len(parallel) == len(files) else {}
 
 
 def finished(corpus: Corpus, source: Input) -> Corpus:
-    """Decide, once and on all of the data, whether texts have several labels, and how each label is spelled."""
+    """Decide what takes all of the data: how each label is spelled, and whatever else its examples leave open."""
     if not corpus.examples:
         return corpus
-    documents, has_several = one_spelling(corpus.examples, source.notes), False
-    if corpus.task.labels_texts:
-        source.used.add("several_labels")
-        has_several = corpus.has_several_labels or source.reading.several_labels
-        has_several = has_several or any(len(document.labels) > 1 for document in documents)
-    if corpus.task.labels_texts and not has_several:  # Then having none is not a class, but unfinished work.
-        for document in documents:
-            if not document.labels:
-                source.notes.add("texts without a label, left out", document.place)
-        documents = [document for document in documents if document.labels]
-    return replace(corpus, examples=documents, has_several_labels=has_several, notes=source.notes, used=source.used)
+    corpus = replace(corpus, examples=one_spelling(corpus.examples, source.notes), notes=source.notes, used=source.used)
+    last_step = _LAST_STEPS.get(example_type(corpus))
+    return last_step(corpus, source) if last_step else corpus
+
+
+def _one_label_or_several(corpus: Corpus[LabelledText], source: Input) -> Corpus[LabelledText]:
+    """Unless a text may have any number of labels, having none is not a class, but unfinished work."""
+    source.used.add("several_labels")
+    is_declared = corpus.has_several_labels or source.reading.several_labels
+    if is_declared or any(len(example.labels) > 1 for example in corpus.examples):
+        return replace(corpus, has_several_labels=True)
+    for example in corpus.examples:
+        if not example.labels:
+            source.notes.add("texts without a label, left out", example.place)
+    return replace(corpus, examples=[example for example in corpus.examples if example.labels])
+
+
+_LAST_STEPS: dict[type[Example], Callable[[Corpus, Input], Corpus]] = {
+    LabelledText: _one_label_or_several,
+    LabelledPair: _one_label_or_several,
+}
 
 
 def _parts(source: Input) -> Iterator[tuple[str, Corpus]]:
@@ -90,7 +121,7 @@ def _read_as(format: Format, source: Input) -> Corpus:
 def _examples(rows: Rows, *choices: str) -> Corpus:
     """An annotation tool's rows are first reduced to those that were finished."""
     rows.source.choices += choices
-    for tool, finished_rows in [("label-studio", label_studio.tasks_of), ("prodigy", prodigy.accepted_of)]:
+    for tool, finished_rows in [("label-studio", tasks_of), ("prodigy", accepted_of)]:
         if adapted := finished_rows(rows):
             rows.source.choices.append(tool)
             return examples_in(adapted)
@@ -102,42 +133,38 @@ def _unrecognised(source: Input) -> TagwrightError:
     if path.is_file() and path.with_suffix(".ann").is_file():
         return TagwrightError(f"is a text that brat has labelled; give {path.with_suffix('.ann')}, or its folder", path)
     siblings = [other for other in path.parent.iterdir() if other.is_file()] if path.is_file() else []
-    if path in folders.parallel_files(siblings, source).values():
+    if path in parallel_files(siblings, source).values():
         return TagwrightError(f"is one of several parallel files; give their folder, {path.parent}", path)
     if all(len(line.split()) == 1 for line in source.filled_head):
         cause = "has no tag column" if source.filled_head else "holds no words"
         return TagwrightError(f"{cause}; each line needs a word, a tab or space, and a tag", source.path)
-    if folders.are_tag_lines(source.filled_head):
+    if are_tag_lines(source.filled_head):
         return TagwrightError("has tags but no words; give its parallel file of words as well", path)
     remedy = f"{_FORMS}. If each line starts with its label, pass --format label-first"
     return TagwrightError(f"holds no labels that can be recognised; {remedy}", source.path)
 
 
 def _folder_parts(source: Input) -> Iterator[tuple[str, Corpus]]:
-    folder, named = Path(source.path), source.reading.format
+    folder = Path(source.path)
+    named = source.reading.format
     paths = visible_files(folder)
     has_subfolders = any(path.parent != folder for path in paths)
     _check_no_standoff(folder, paths)
     _check_one_part(folder, [path for path in paths if not is_about_data(path)])
-    if named == "brat" or (not named and any(path.suffix == ".ann" for path in paths)):
-        source.choices.append("brat")
-        yield str(folder), brat.read_brat(source)
+    if named == BRAT.name or (not named and any(path.suffix == ".ann" for path in paths)):
+        yield str(folder), _read_as(BRAT, source)
         return
     # In a folder for each class, a text may look a little like data.
     least = Evidence.TELLING if has_subfolders else Evidence.LOOSE
-    has_parallel = any(isinstance(part, Rows) for part in parts_of(Input(folder, source.reading), paths[:20]))
-    if named == "folders" or not (named or has_parallel or holds_data_files(source, paths, least)):
+    has_data_files = holds_parallel_files(source, paths) or named or holds_data_files(source, paths, least)
+    if named == CLASS_FOLDERS.name or not has_data_files:
         if not has_subfolders:
             raise TagwrightError(f"holds no files of labelled data, and no folder for each class; {_FORMS}", folder)
-        source.choices.append("folders")
-        yield str(folder), folders.read_classes(source)
+        yield str(folder), _read_as(CLASS_FOLDERS, source)
         return
     files = data_files(source)
-    if (
-        has_subfolders
-        and not (named or source.reading.task)
-        and any(format_of(source.within(path)) is lines.INLINE for path in files[:20])
-    ):
+    may_be_classes = has_subfolders and not named and not source.reading.task
+    if may_be_classes and any(format_of(source.within(path)) is INLINE for path in files[:SAMPLED_FILES]):
         raise TagwrightError(
             "may hold a folder for each class, or spans inside its texts; pass --task classify or --task tag", folder
         )
@@ -146,7 +173,8 @@ def _folder_parts(source: Input) -> Iterator[tuple[str, Corpus]]:
             yield str(folder), _examples(part, "parallel files")
             continue
         file = source.within(part)
-        if part.stat().st_size > 0 and (format := format_of(file)):
+        format = format_of(file) if part.stat().st_size else None
+        if format:
             yield str(part), _read_as(format, file)
         else:
             source.notes.add("files in which no labels were recognised, left out", str(part))
@@ -156,7 +184,8 @@ def _check_no_standoff(folder: Path, paths: list[Path]) -> None:
     """Texts with their spans in other files must not be taken for classes."""
     stems = {path.with_suffix("") for path in paths if path.suffix == ".txt"}
     beside_texts = {path.suffix for path in paths if path.with_suffix("") in stems and path.suffix != ".txt"}
-    if stems and len(beside_texts) > 1 and 2 * len(stems) < len(paths) and beside_texts.isdisjoint([".ann", ".conll"]):
+    has_standoff = len(beside_texts) > 1 and len(stems) < len(paths) / 2
+    if has_standoff and beside_texts.isdisjoint([".ann", ".conll"]):
         kinds = ", ".join(sorted(beside_texts))
         raise TagwrightError(f"has its labels in files of an unknown form ({kinds}); {_FORMS}", folder)
 
@@ -169,10 +198,12 @@ def _check_one_part(top: Path, paths: list[Path]) -> None:
             contents[path.parent].add(path.name)
             path = path.parent
     for folder, names in sorted(contents.items()):
-        training, held_out = sorted(filter(_TRAINING.search, names)), sorted(filter(_HELD_OUT.search, names))
-        are_parts = 2 * len({*training, *held_out}) > max(2, len(names)) and len(names) <= _MOST_PARTS
-        if are_parts and held_out and set(training) - set(held_out):
-            remedy = f"give one, such as {folder / training[0]}, or name each that you want to join"
+        training = set(filter(_TRAINING.search, names))
+        held_out = set(filter(_HELD_OUT.search, names))
+        has_both = held_out and training - held_out
+        are_mostly_parts = len(training | held_out) > len(names) / 2 and len(names) <= _MOST_PARTS
+        if has_both and are_mostly_parts:
+            remedy = f"give one, such as {folder / min(training)}, or name each that you want to join"
             raise TagwrightError(f"holds the training and test parts of a data set, not classes; {remedy}", folder)
 
 
@@ -180,26 +211,30 @@ def _joined(parts: list[tuple[str, Corpus]]) -> Corpus:
     parts = [(name, corpus) for name, corpus in parts if corpus.examples]
     if len(parts) < 2:
         return parts[0][1] if parts else Corpus([])
-    first_name, first = next((part for part in parts if part[1].labels), parts[0])
+    first_name, first = next(((name, corpus) for name, corpus in parts if corpus.labels), parts[0])
     spellings: dict[str, str] = {}
     for name, corpus in parts:
-        if (corpus.task, corpus.plain) != (first.task, first.plain):
-            remedy = (
-                "give files of one kind" if corpus.task != first.task else "pass --scheme, or give files of one kind"
-            )
+        if _kind(corpus) != _kind(first):
+            remedy = "give files of one kind"
+            if corpus.task == first.task:
+                remedy = f"pass --scheme, or {remedy}"
             raise TagwrightError(f"holds {_kind(corpus)}, but {first_name} holds {_kind(first)}; {remedy}", name)
-        for label in corpus.labels if corpus.sentences() and not corpus.plain else []:
-            if (usual := spellings.setdefault(folded(label), label)) != label:
+        if corpus.plain or not corpus.sentences():  # Plain tags may differ by case, and raw texts' labels are mended.
+            continue
+        for label in corpus.labels:
+            usual = spellings.setdefault(folded(label), label)
+            if usual != label:
                 raise TagwrightError(f"the label {label!r} is elsewhere spelled {usual!r}; use one spelling", name)
     return replace(
         first,
-        examples=[document for _, corpus in parts for document in corpus.examples],
+        examples=[example for _, corpus in parts for example in corpus.examples],
         is_predicted=any(corpus.is_predicted for _, corpus in parts),
         has_several_labels=any(corpus.has_several_labels for _, corpus in parts),
     )
 
 
 def _kind(corpus: Corpus) -> str:
-    if corpus.task is not TaskName.TAG:
-        return corpus.task.data
-    return "a tag for each word" if corpus.plain else "spans"
+    """What it holds. Only corpora that hold the same can be joined."""
+    if corpus.plain:
+        return "a tag for each word"
+    return _SHORT_NAMES.get(example_type(corpus), corpus.task.data)

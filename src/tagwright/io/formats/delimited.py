@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.task_name import TaskName
+from tagwright.core.examples import LabelledPair, LabelledText
 from tagwright.io.containers.delimited import (
     GUARD,
     GUARDED_HEADER,
@@ -15,38 +15,46 @@ from tagwright.io.containers.delimited import (
     header_delimiter,
     is_formula,
 )
-from tagwright.io.containers.names import is_known_name
+from tagwright.io.containers.names import TEXT_HEADERS, is_known_name
 from tagwright.io.containers.workbook import workbook_rows
-from tagwright.io.formats.columns import word_evidence
+from tagwright.io.formats.column_evidence import word_evidence
 from tagwright.io.formats.format import Format, as_text_file, json_line
 from tagwright.io.inputs import Evidence, Input
 from tagwright.io.shapes.labels import survive_joining
+from tagwright.io.shares import share_true
 
 
-def _evidence(has_tabs: bool, source: Input) -> Evidence:
+def _evidence(source: Input, *, has_tabs: bool) -> Evidence:
     """Lines of fields that are not one word and its tags."""
     if source.once(word_evidence) >= Evidence.REGULAR:
         return Evidence.NONE
-    reading = source.reading
-    has_cells = any("\t" in line for line in source.head) or any(map(is_known_name, source.filled_head[:1]))
-    is_named = source.suffix == ".csv" or (source.suffix == ".tsv" and has_cells)
-    is_asked = bool(reading.text_columns or reading.label_columns or reading.header is not None)
-    has_header = _has_header(source)
-    if not (is_named or is_asked or has_header or source.is_labelled):
+    is_expected = _is_expected(source)
+    is_telling = is_expected or _has_header(source)
+    if not is_telling and not source.is_labelled:
         return Evidence.NONE
     delimiter = source.once(delimiter_of)
-    if has_tabs != (delimiter == "\t") or not (delimiter or is_named or is_asked):
+    found_tabs = delimiter == "\t"
+    if found_tabs != has_tabs or not (delimiter or is_expected):
         return Evidence.NONE
-    return Evidence.TELLING if is_named or is_asked or has_header else Evidence.REGULAR
+    return Evidence.TELLING if is_telling else Evidence.REGULAR
+
+
+def _is_expected(source: Input) -> bool:
+    """Whether its name or the user's options say that it is a table."""
+    reading = source.reading
+    if source.suffix == ".csv" or reading.text_columns or reading.label_columns or reading.header is not None:
+        return True
+    return source.suffix == ".tsv" and (any("\t" in line for line in source.head) or is_known_name(source.first_line))
 
 
 def _has_header(source: Input) -> bool:
     """A text to predict on may well start with words that name columns, so there the other lines must agree."""
-    delimiter, lines = header_delimiter(source), source.filled_head
+    delimiter = header_delimiter(source)
     if not delimiter or source.is_labelled:
         return bool(delimiter)
+    lines = source.filled_head
     is_bare = f"{delimiter} " not in lines[0] and delimiter != "|"
-    return is_bare and len(lines) > 1 and 10 * sum(delimiter in line for line in lines) > 9 * len(lines)
+    return is_bare and len(lines) > 1 and share_true(delimiter in line for line in lines) > 0.9
 
 
 def delimited_rows(rows: Iterable[Iterable[object]], delimiter: str) -> str:
@@ -62,13 +70,17 @@ def _written(cell: object) -> object:
     return f"{GUARD}{cell}" if is_formula(cell) else cell
 
 
-def _parts(delimiter: str, corpus: Corpus) -> Iterator[str]:
+def _parts(corpus: Corpus[LabelledText], delimiter: str) -> Iterator[str]:
     """Labels are joined by bars, unless only lists in JSON would read back the same."""
     is_listed = not survive_joining(corpus)
-    rows = [[*d.texts, list(d.labels) if is_listed else "|".join(d.labels)] for d in corpus.examples]
-    header = ["text", "text_pair", "label"] if corpus.task is TaskName.PAIR else ["text", "label"]
+    rows = [
+        [*example.texts, list(example.labels) if is_listed else "|".join(example.labels)] for example in corpus.examples
+    ]
+    text_count = len(corpus.examples[0].texts)
+    header = [*TEXT_HEADERS[:text_count], "label"]
     if any(is_formula(cell) for row in rows for cell in row):
-        header[0], rows = GUARDED_HEADER, [list(map(_told_from_guard, row)) for row in rows]
+        header[0] = GUARDED_HEADER
+        rows = [list(map(_told_from_guard, row)) for row in rows]
     yield delimiter.join(header) + "\r\n" + delimited_rows(rows, delimiter)
 
 
@@ -78,11 +90,12 @@ def _told_from_guard(cell: str | list[str]) -> str | list[str]:
     return f"{GUARD}{cell}" if is_like_guarded else cell
 
 
-_TEXTS = (TaskName.CLASSIFY, TaskName.PAIR)
-CSV = Format(
-    "csv", delimited_file_rows, partial(_evidence, False), write=as_text_file(partial(_parts, ",")), holds=_TEXTS
-)
-TSV = Format(
-    "tsv", delimited_file_rows, partial(_evidence, True), write=as_text_file(partial(_parts, "\t")), holds=_TEXTS
-)
+def _format(name: str, delimiter: str) -> Format:
+    write = as_text_file(partial(_parts, delimiter=delimiter))
+    evidence = partial(_evidence, has_tabs=delimiter == "\t")
+    return Format(name, delimited_file_rows, evidence, writers={LabelledText: write, LabelledPair: write})
+
+
+CSV = _format("csv", ",")
+TSV = _format("tsv", "\t")
 WORKBOOK = Format("xlsx", workbook_rows, suffixes=(".xlsx", ".xlsm", ".xls", ".ods"))

@@ -3,59 +3,57 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Rows
 from tagwright.io.files import visible_files
-from tagwright.io.formats import (
-    brat,
-    columns,
-    delimited,
-    doccano,
-    folders,
-    label_studio,
-    lines,
-    prodigy,
-    propbank,
-    rasa,
-    records,
-    spacy,
-    webanno,
-)
+from tagwright.io.formats.brat import BRAT
+from tagwright.io.formats.columns import CONLL, CONLLU
+from tagwright.io.formats.delimited import CSV, TSV, WORKBOOK
+from tagwright.io.formats.doccano import DOCCANO
+from tagwright.io.formats.folders import CLASS_FOLDERS, parallel_files, parallel_rows
 from tagwright.io.formats.format import Format
+from tagwright.io.formats.label_studio import LABEL_STUDIO
+from tagwright.io.formats.lines import FASTTEXT, INLINE, LABEL_FIRST, TREES
+from tagwright.io.formats.prodigy import PRODIGY
+from tagwright.io.formats.propbank import PROPBANK
+from tagwright.io.formats.rasa import RASA
+from tagwright.io.formats.records import JSON_LINES, PARQUET
+from tagwright.io.formats.spacy import DOC_BIN, SPACY
+from tagwright.io.formats.webanno import WEBANNO
 from tagwright.io.inputs import Evidence, Input
+from tagwright.io.shares import share_true, spread
 
 FORMATS = {
     format.name: format
     for format in [
-        brat.BRAT,
-        columns.CONLL,
-        columns.CONLLU,
-        delimited.CSV,
-        delimited.TSV,
-        delimited.WORKBOOK,
-        doccano.DOCCANO,
-        folders.CLASS_FOLDERS,
-        label_studio.LABEL_STUDIO,
-        lines.FASTTEXT,
-        lines.INLINE,
-        lines.LABEL_FIRST,
-        lines.TREES,
-        prodigy.PRODIGY,
-        propbank.PROPBANK,
-        rasa.RASA,
-        records.JSON_LINES,
-        records.PARQUET,
-        spacy.DOC_BIN,
-        spacy.SPACY,
-        webanno.WEBANNO,
+        BRAT,
+        CONLL,
+        CONLLU,
+        CSV,
+        TSV,
+        WORKBOOK,
+        DOCCANO,
+        CLASS_FOLDERS,
+        LABEL_STUDIO,
+        FASTTEXT,
+        INLINE,
+        LABEL_FIRST,
+        TREES,
+        PRODIGY,
+        PROPBANK,
+        RASA,
+        JSON_LINES,
+        PARQUET,
+        DOC_BIN,
+        SPACY,
+        WEBANNO,
     ]
 }
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|citation|changelog)\b.*|.*\.(conf|py|sh)", re.IGNORECASE)
-_SAMPLED_FILES = 20
+SAMPLED_FILES = 20  # How many of a folder's files are looked at to decide what it holds.
 
 
 def format_named(name: str) -> Format:
@@ -93,21 +91,30 @@ def holds_data_files(source: Input, paths: Sequence[Path], least: Evidence) -> b
     """Whether a folder's files are data of their own rather than a text each. A few stand for all of a suffix."""
     for suffix, _ in Counter(path.suffix for path in paths).most_common(3):
         alike = [path for path in paths if path.suffix == suffix]
-        sample, recognised = alike[:: len(alike) // _SAMPLED_FILES + 1], 0
-        for path in sample:
-            with suppress(TagwrightError):  # Reading it will raise that again.
-                recognised += bool(format_of(source.within(path), least))
-        if 2 * recognised > len(sample) and 4 * len(alike) >= len(paths):
+        recognised = share_true(_is_recognised(source, path, least) for path in spread(alike, SAMPLED_FILES))
+        if recognised > 0.5 and len(alike) >= len(paths) / 4:
             return True
     return False
+
+
+def _is_recognised(folder: Input, path: Path, least: Evidence) -> bool:
+    try:
+        return format_of(folder.within(path), least) is not None
+    except TagwrightError:  # Reading it will raise that again.
+        return False
+
+
+def holds_parallel_files(source: Input, paths: Sequence[Path]) -> bool:
+    return any(isinstance(part, Rows) for part in parts_of(source, paths[:SAMPLED_FILES]))
 
 
 def parts_of(source: Input, paths: Sequence[Path]) -> Iterator[Rows | Path]:
     """Parallel files in one folder give rows together. Any other file is a part of its own."""
     for _, group in groupby(sorted(paths, key=lambda path: path.parent), lambda path: path.parent):
         siblings = list(group)
-        if parallel := folders.parallel_files(siblings, source) if siblings[1:] else {}:
-            yield folders.parallel_rows(parallel, source)
+        parallel = parallel_files(siblings, source) if len(siblings) > 1 else {}
+        if parallel:
+            yield parallel_rows(parallel, source)
         yield from (path for path in siblings if path not in parallel.values())
 
 

@@ -17,23 +17,24 @@ from tagwright.io.tags import are_span_tags
 _MOST_PARALLEL = 6
 
 
-def read_classes(source: Input) -> Corpus:
-    documents = []
+def read_classes(source: Input) -> Corpus[LabelledText]:
+    examples = []
     for path in visible_files(Path(source.path)):
         label, *within = path.relative_to(source.path).parts
         if within:
             text = read_text(path, source.reading.encoding).replace("\r\n", "\n").strip()
-            documents.append(LabelledText(text=text, labels=[source.label(label, str(path))], place=str(path)))
+            examples.append(LabelledText(text=text, labels=[source.label(label, str(path))], place=str(path)))
         else:
             source.notes.add("files outside the classes' folders, left out", str(path))
-    return Corpus(documents)
+    return Corpus(examples)
 
 
 def are_tag_lines(lines: Sequence[str]) -> bool:
     """Whether each line holds nothing but the tags of a sentence."""
     tags = Counter(tag for line in lines for tag in line.split())
-    are_plain = 2 * len(tags) < tags.total() and "".join(tags).isupper()
-    return tags.total() > 2 * len(lines) and (are_plain or are_span_tags(tags)) and not any(map(str.islower, tags))
+    are_sentences = tags.total() > 2 * len(lines)
+    are_plain = len(tags) < tags.total() / 2 and "".join(tags).isupper()
+    return are_sentences and (are_plain or are_span_tags(tags)) and not any(map(str.islower, tags))
 
 
 def parallel_files(paths: Sequence[Path], source: Input) -> dict[str, Path]:
@@ -44,15 +45,17 @@ def parallel_files(paths: Sequence[Path], source: Input) -> dict[str, Path]:
         heads = {path: list(islice(read_lines(path, source.reading.encoding), 100)) for path in paths}
     except TagwrightError:
         return {}
-    tags = [path for path, lines in heads.items() if are_tag_lines(lines)]
-    if len(tags) != 1:
+    tag_files = [path for path, lines in heads.items() if are_tag_lines(lines)]
+    if len(tag_files) != 1:
         return {}
-    lengths = {path: [len(line.split()) for line in lines] for path, lines in heads.items()}
-    files = {"tags": tags[0]}
-    for path, its in lengths.items():
-        if path != tags[0] and 2 * sum(map(int.__eq__, its, lengths[tags[0]])) > len(its):
+    files = {"tags": tag_files[0]}
+    line_lengths = {path: [len(line.split()) for line in lines] for path, lines in heads.items()}
+    tag_lengths = line_lengths.pop(files["tags"])
+    for path, lengths in line_lengths.items():
+        aligned = sum(length == tag_length for length, tag_length in zip(lengths, tag_lengths, strict=False))
+        if aligned > len(lengths) / 2:
             files.setdefault("words", path)
-        elif path != tags[0] and set(its) == {1} and len(its) == len(lengths[tags[0]]):
+        elif set(lengths) == {1} and len(lengths) == len(tag_lengths):
             files.setdefault("label", path)
     return files if "words" in files else {}
 
@@ -66,9 +69,8 @@ def parallel_rows(files: dict[str, Path], source: Input) -> Rows:
                 raise TagwrightError(f"ends before line {number}, unlike the files beside it; add the rest", ended[0])
             if not ended:
                 cells = dict(zip(files, lines, strict=True))
-                yield Row(
-                    f"{files['words']}:{number}", cells | {name: cells[name].split() for name in ("words", "tags")}
-                )
+                cells.update(words=cells["words"].split(), tags=cells["tags"].split())
+                yield Row(f"{files['words']}:{number}", cells)
 
     return Rows(source, rows())
 

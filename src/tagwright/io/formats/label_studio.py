@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.spans import UNSCORED
+from tagwright.core.examples import LabelledText, TaggedDocument
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.records import json_rows
 from tagwright.io.containers.rows import Cells, Row, Rows
-from tagwright.io.formats.format import Format, Record, as_json_array
+from tagwright.io.formats.format import Format, Record, as_json_array, score_field
 from tagwright.io.inputs import Input, expecting_fields
 from tagwright.io.offsets import as_text
 
@@ -47,12 +46,15 @@ def _short_tasks(rows: Rows) -> Rows:
 
 
 def _full_tasks(rows: Rows) -> Rows:
-    source, given = rows.source, list(rows)
+    source = rows.source
+    given = list(rows)
     kind = next((kind for kind in _KINDS if any(row.cells.get(kind) for row in given)), _KINDS[0])
-    tasks, text_of = [], dict[str, str]()
+    tasks = []
+    text_of: dict[str, str] = {}
     for place, task, _ in given:
         with expecting_fields(place):
-            if (results := _results(task.get(kind) or [], place, source)) is not None:
+            results = _results(task.get(kind) or [], place, source)
+            if results is not None:
                 answers = _answers(results, kind == "predictions", text_of, place, source)
                 tasks.append((place, dict(task["data"]), answers))
     filled = (Row(place, data | {name: answers.get(name, []) for name in text_of}) for place, data, answers in tasks)
@@ -70,7 +72,8 @@ def _results(annotations: list[Record], place: str, source: Input) -> list[Recor
         return None
     if len(done) > 1:
         source.notes.add(_SEVERAL, place)
-    return list(([each for each in done if each.get("ground_truth")] or done)[-1]["result"])
+    preferred = [each for each in done if each.get("ground_truth")] or done
+    return list(preferred[-1]["result"])
 
 
 def _answers(results: list[Record], has_scores: bool, text_of: dict[str, str], place: str, source: Input) -> Cells:
@@ -80,9 +83,11 @@ def _answers(results: list[Record], has_scores: bool, text_of: dict[str, str], p
         value = result.get("value", {})
         if "start" in value and value.keys() & {"labels", "hypertextlabels", "paragraphlabels"}:
             score = value.get("score", result.get("score")) if has_scores else None
-            question, given = result.get("from_name", "spans"), [value | {"score": score}]
+            question = result.get("from_name", "spans")
+            given = [value | {"score": score}]
         elif "choices" in value and "start" not in value:
-            question, given = result.get("from_name", "choices"), value["choices"]
+            question = result.get("from_name", "choices")
+            given = value["choices"]
         else:
             source.notes.add("results that are neither spans nor choices, left out", place, result.get("type"))
             continue
@@ -111,25 +116,39 @@ def _spans(rows: Rows) -> Iterator[Record]:
     return (item for items in lists for item in items if isinstance(item, dict) and "start" in item)
 
 
-def _task(document: Any, corpus: Corpus) -> Record:
-    """The names are those of Label Studio's own templates."""
-    text, marks = as_text(document)
-    values: list[Record] = [
-        {"start": start, "end": end, "text": text[start:end], "labels": [label]}
-        | ({"score": score} if score and score != UNSCORED else {})
-        for start, end, label, score, _ in marks
+def _span_task(document: TaggedDocument, corpus: Corpus[TaggedDocument]) -> Record:
+    text, spans = as_text(document)
+    values = [
+        {"start": span.start, "end": span.end, "text": text[span.start : span.end], "labels": [span.label]}
+        | score_field(span)
+        for span in spans
     ]
-    kind, name = "labels", "label"
-    if corpus.task.labels_texts:
-        kind, name, values = "choices", "sentiment", [{"choices": list(document.labels)}]
-    result = [
-        {"id": f"r{at}", "from_name": name, "to_name": "text", "type": kind, "value": value}
+    return _task(text, _answer("label", "labels", values), corpus)
+
+
+def _class_task(example: LabelledText, corpus: Corpus[LabelledText]) -> Record:
+    answer = _answer("sentiment", "choices", [{"choices": list(example.labels)}])
+    if example.scores:
+        answer["score"] = min(example.scores)
+    return _task(example.text, answer, corpus)
+
+
+def _answer(question: str, kind: str, values: list[Record]) -> Record:
+    """The questions are named as in Label Studio's own templates."""
+    results = [
+        {"id": f"r{at}", "from_name": question, "to_name": "text", "type": kind, "value": value}
         for at, value in enumerate(values)
     ]
-    answer = {"result": result} | (
-        {"score": min(document.scores)} if corpus.task.labels_texts and document.scores else {}
-    )
-    return {"data": {"text": text}, "predictions" if corpus.is_predicted else "annotations": [answer]}
+    return {"result": results}
 
 
-LABEL_STUDIO = Format("label-studio", json_rows, write=as_json_array(_task))
+def _task(text: str, answer: Record, corpus: Corpus) -> Record:
+    kind = "predictions" if corpus.is_predicted else "annotations"
+    return {"data": {"text": text}, kind: [answer]}
+
+
+LABEL_STUDIO = Format(
+    "label-studio",
+    json_rows,
+    writers={TaggedDocument: as_json_array(_span_task), LabelledText: as_json_array(_class_task)},
+)

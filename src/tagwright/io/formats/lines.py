@@ -3,36 +3,43 @@
 from collections.abc import Iterator
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.task_name import TaskName
+from tagwright.core.examples import LabelledText, TaggedDocument
 from tagwright.io.formats.format import Format, as_text_file
 from tagwright.io.inputs import Evidence, Input
 from tagwright.io.shapes import inline, lines
 
 
-def _fasttext_lines(corpus: Corpus) -> Iterator[str]:
+def _fasttext_lines(corpus: Corpus[LabelledText]) -> Iterator[str]:
     """The format has no way to keep a space in a label, or a line break in a text."""
-    for document in corpus.examples:
-        markers = [lines.FASTTEXT_PREFIX + label.replace(" ", "_") for label in document.labels]
-        yield " ".join([*markers, *(document.text or "").split()]) + "\n"
+    for example in corpus.examples:
+        markers = [lines.FASTTEXT_PREFIX + label.replace(" ", "_") for label in example.labels]
+        yield " ".join([*markers, *example.text.split()]) + "\n"
 
 
 def _inline_evidence(source: Input) -> Evidence:
     """In a table, it is a shape of the texts' column."""
+    reading = source.reading
     is_table = source.suffix in (".csv", ".tsv") or all("\t" in line for line in source.filled_head)
-    if is_table or source.reading.task not in (None, TaskName.TAG) or not inline.has_spans(source.filled_head):
+    is_unwanted = reading.task and not reading.asks_for_tags
+    if is_table or is_unwanted or not inline.has_spans(source.filled_head):
         return Evidence.NONE
-    may_be_classes = not source.reading.task and lines.label_first_evidence(source)
+    may_be_classes = not reading.task and lines.label_first_evidence(source)
     return Evidence.LOOSE if may_be_classes else Evidence.TELLING
 
 
-def _read_inline(source: Input) -> Corpus:
+def _read_inline(source: Input) -> Corpus[TaggedDocument]:
     return inline.inline_corpus(source.placed_lines(), source)
 
 
-_write = as_text_file(_fasttext_lines)
 FASTTEXT = Format(
-    "fasttext", lines.read_fasttext, lines.fasttext_evidence, write=_write, holds=(TaskName.CLASSIFY,), is_text=True
+    "fasttext",
+    lines.read_fasttext,
+    lines.fasttext_evidence,
+    writers={LabelledText: as_text_file(_fasttext_lines)},
+    is_text=True,
 )
+
+
 LABEL_FIRST = Format("label-first", lines.read_label_first, lines.label_first_evidence, is_text=True)
 TREES = Format("trees", lines.read_trees, lines.tree_evidence, is_text=True)
 INLINE = Format("inline", _read_inline, _inline_evidence, is_text=True)

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import PREDICATE, Roles, RoleSentence
 from tagwright.core.spans import Span
-from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
+from tagwright.io.containers.cells import column_count
 from tagwright.io.formats.format import Format, as_text_file
 from tagwright.io.inputs import Evidence, Input
 
@@ -24,65 +23,89 @@ def has_roles(lines: Sequence[str]) -> bool:
     return any(not _OPENS.isdisjoint(row[1:]) and any(map(_BRACKETS.fullmatch, row[-2:])) for row in rows)
 
 
-def sentence_rows(lines: Sequence[str]) -> Iterator[list[tuple[int, list[str]]]]:
-    """Each sentence's rows, with the index of their lines."""
-    rows = (
-        (at, list(map(str.strip, line.strip().split("\t"))) if "\t" in line.strip() else line.split())
-        for at, line in enumerate(lines)
-    )
-    kept = (row for row in rows if not lines[row[0]].startswith(("#begin", "#end")))
-    return (list(block) for is_word, block in groupby(kept, lambda row: bool(row[1])) if is_word)
+def sentence_rows(lines: Sequence[str]) -> Iterator[dict[int, list[str]]]:
+    """Each sentence's rows of fields, by the index of their lines."""
+    rows: dict[int, list[str]] = {}
+    for index, line in enumerate(lines):
+        if line.startswith(("#begin", "#end")):
+            continue
+        if line.strip():
+            rows[index] = _fields(line.strip())
+        elif rows:
+            yield rows
+            rows = {}
+    if rows:
+        yield rows
+
+
+def _fields(line: str) -> list[str]:
+    return list(map(str.strip, line.split("\t"))) if "\t" in line else line.split()
 
 
 def word_column(first_row: Sequence[str], asked: int | None) -> int:
+    if asked:
+        return asked - 1
     has_ids = len(first_row) > _WORD_AFTER_IDS and first_row[1].isdigit() and first_row[2].isdigit()
-    return asked - 1 if asked else _WORD_AFTER_IDS if has_ids else 0
+    return _WORD_AFTER_IDS if has_ids else 0
 
 
-def _read(source: Input) -> Corpus:
+def _read(source: Input) -> Corpus[RoleSentence]:
     source.used.add("token_column")
-    documents = []
-    for block in sentence_rows(list(source.lines())):
-        lines, rows = [line for line, _ in block], [fields for _, fields in block]
-        words_at = word_column(rows[0], source.reading.token_column)
-        for line, fields in block:
-            if len(fields) != len(rows[0]) or not 0 <= words_at < len(fields):
-                columns = f"{len(fields)} column{'s' * (len(fields) > 1)}"
-                message = f"{columns} where this sentence needs {max(len(rows[0]), words_at + 1)}"
-                raise TagwrightError(f"{message}; add what is missing", source.path, line + 1)
-        words, *rest = list(zip(*rows, strict=True))[words_at:]
-        first = next((at for at, column in enumerate(rest) if not _OPENS.isdisjoint(column)), len(rest))
-        lemmas = [at for at in range(first) if _NO_LEMMA in rest[at] and set(rest[at]) != {_NO_LEMMA}]
-        frames = []
-        for column in rest[first:]:
-            if column is rest[-1] and "*" not in "".join(column):  # Coreference.
-                continue
-            spans = _role_spans(column, lines, source)
-            own = [word for start, end, label, *_ in spans if label == PREDICATE for word in range(start, end)]
-            if not own:
-                source.notes.add("columns of roles without a predicate, left out", f"{source.path}:{lines[0] + 1}")
-                continue
-            named = [word for word in own if lemmas and rest[lemmas[-1]][word] != _NO_LEMMA]
-            frames.append(Roles((named or own)[0], spans))
-        documents.append(RoleSentence(words, frames, lines, str(source.path)))
-    if not any(document.frames for document in documents):
+    sentences = [_sentence(rows, source) for rows in sentence_rows(list(source.lines()))]
+    if not any(sentence.frames for sentence in sentences):
         raise TagwrightError("holds no semantic roles, which are columns of (ARG0*, *) and (V*)", source.path)
-    return Corpus(documents)
+    return Corpus(sentences)
+
+
+def _sentence(rows: dict[int, list[str]], source: Input) -> RoleSentence:
+    lines = list(rows)
+    width = len(rows[lines[0]])
+    words_at = word_column(rows[lines[0]], source.reading.token_column)
+    for line, fields in rows.items():
+        if len(fields) != width or not 0 <= words_at < width:
+            message = f"{column_count(fields)} where this sentence needs {max(width, words_at + 1)}"
+            raise TagwrightError(f"{message}; add what is missing", source.path, line + 1)
+    words, *rest = list(zip(*rows.values(), strict=True))[words_at:]
+    first_roles = next((at for at, column in enumerate(rest) if not _OPENS.isdisjoint(column)), len(rest))
+    lemmas = [column for column in rest[:first_roles] if _NO_LEMMA in column and set(column) != {_NO_LEMMA}]
+    frames = []
+    for column in rest[first_roles:]:
+        if column is rest[-1] and "*" not in "".join(column):  # Coreference.
+            continue
+        spans = _role_spans(column, lines, source)
+        predicate = [word for span in spans if span.label == PREDICATE for word in range(span.start, span.end)]
+        if not predicate:
+            source.notes.add("columns of roles without a predicate, left out", f"{source.path}:{lines[0] + 1}")
+            continue
+        with_lemma = [word for word in predicate if lemmas and lemmas[-1][word] != _NO_LEMMA]
+        frames.append(Roles((with_lemma or predicate)[0], spans))
+    return RoleSentence(words, frames, lines, str(source.path))
 
 
 def _role_spans(column: Sequence[str], lines: Sequence[int], source: Input) -> list[Span]:
     """Of roles inside one another, the outermost."""
-    spans, depth, start, label = [], 0, 0, ""
+
+    def unbalanced(word: int) -> TagwrightError:
+        message = f"the role {column[word]!r} is not like (ARG0*, * or *), or its brackets do not balance"
+        return TagwrightError(message, source.path, lines[word] + 1)
+
+    spans = []
+    depth = 0
+    start, label = 0, ""  # Of the open span.
     for word, field in enumerate(column):
         match = _BRACKETS.fullmatch(field)
-        if match and match[1] and not depth:
-            start, label = word, match[1].split("(")[1]
-        depth += match[1].count("(") - len(match[2]) if match else 0
-        if not match or depth < 0 or (depth and word == len(column) - 1):
-            message = f"the role {field!r} is not like (ARG0*, * or *), or its brackets do not balance"
-            raise TagwrightError(message, source.path, lines[word] + 1)
-        if match[2] and not depth:
+        if not match:
+            raise unbalanced(word)
+        opening, closing = match.groups()
+        if opening and not depth:
+            start, label = word, opening.split("(")[1]
+        depth += opening.count("(") - len(closing)
+        if depth < 0:
+            raise unbalanced(word)
+        if closing and not depth:
             spans.append(Span(start, word + 1, label))
+    if depth:
+        raise unbalanced(len(column) - 1)
     return spans
 
 
@@ -104,8 +127,9 @@ def _parts(corpus: Corpus[RoleSentence]) -> Iterator[str]:
 
 
 def _evidence(source: Input) -> Evidence:
-    is_wanted = source.is_labelled and source.reading.task == TaskName.SRL and source.suffix not in (".json", ".jsonl")
+    is_json = source.suffix in (".json", ".jsonl")
+    is_wanted = source.is_labelled and source.reading.asks_for(RoleSentence) and not is_json
     return Evidence.DECLARED if is_wanted or has_roles(source.head) else Evidence.NONE
 
 
-PROPBANK = Format("propbank", _read, _evidence, write=as_text_file(_parts), holds=(TaskName.SRL,))
+PROPBANK = Format("propbank", _read, _evidence, writers={RoleSentence: as_text_file(_parts)})

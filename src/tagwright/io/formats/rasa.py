@@ -26,11 +26,12 @@ def _rows(source: Input) -> Iterator[Row]:
     with expecting_fields(str(source.path)):
         for block in content["nlu"]:
             if "intent" not in block:
-                source.notes.add("synonyms, patterns and lists, left out", str(source.path), next(iter(block.values())))
+                name = next(iter(block.values()))  # The first key says which of the three it is.
+                source.notes.add("synonyms, patterns and lists, left out", str(source.path), name)
                 continue
             for number, example in enumerate(_examples(block["examples"]), 1):
                 text, spans = without_brackets(example)
-                cells = {"text": text, "entities": [span[:3] for span in spans], "intent": block["intent"]}
+                cells = {"text": text, "entities": [span.identity for span in spans], "intent": block["intent"]}
                 yield Row(f"{source.path} (intent {block['intent']}, example {number})", cells)
 
 

@@ -43,11 +43,13 @@ def _rows(source: Input) -> Iterator[Row]:
 
 
 def _spans(cells: list[str], words: list[str]) -> list[tuple[str, int, int, str]]:
-    edges: dict[tuple[str, str | int], list[int]] = {}
+    edges: dict[tuple[str, str | int], tuple[int, int]] = {}
     for word, cell in enumerate(cells):
         for label, span_id in _STACKED.findall(cell):
             if label not in ("_", "*"):  # No span, and one that lacks this feature.
-                edges.setdefault((_unescaped(label), span_id or word), [word, word])[1] = word + 1
+                key = (_unescaped(label), span_id or word)
+                start = edges[key][0] if key in edges else word
+                edges[key] = (start, word + 1)
     return [(" ".join(words[start:end]), start, end, label) for (label, _), (start, end) in edges.items()]
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText
 from tagwright.io.inputs import Evidence, Input
+from tagwright.io.shares import share_true
 from tagwright.io.tags import are_span_tags
 
 FASTTEXT_PREFIX = "__label__"
@@ -23,18 +24,19 @@ def _unquoted(line: str) -> str:
 def fasttext_evidence(source: Input) -> Evidence:
     """A comma straight after the label, and then more, is a CSV file's."""
     markers = filter(None, map(_MARKER.search, map(_unquoted, source.filled_head)))
-    has_markers = 2 * sum("," not in marker[1].rstrip(",") for marker in markers) > len(source.filled_head)
-    return Evidence.DECLARED if has_markers and source.filled_head[0].lstrip()[0] != "{" else Evidence.NONE
+    labels = [marker[1] for marker in markers if "," not in marker[1].rstrip(",")]
+    is_json = source.first_line.lstrip().startswith("{")
+    return Evidence.DECLARED if len(labels) > len(source.filled_head) / 2 and not is_json else Evidence.NONE
 
 
-def read_fasttext(source: Input) -> Corpus:
-    documents = []
+def read_fasttext(source: Input) -> Corpus[LabelledText]:
+    examples = []
     for place, given in source.placed_lines():
         line = _unquoted(given)
         names = (name.rstrip(",") for glued in _MARKER.findall(line) for name in glued.split(FASTTEXT_PREFIX))
         labels = dict.fromkeys(source.label(name, place) for name in names)
-        documents.append(LabelledText(text=_MARKER.sub("", line).rstrip(), labels=list(labels), place=place))
-    return Corpus(documents)
+        examples.append(LabelledText(text=_MARKER.sub("", line).rstrip(), labels=list(labels), place=place))
+    return Corpus(examples)
 
 
 def label_first_evidence(source: Input) -> Evidence:
@@ -50,17 +52,19 @@ def label_first_evidence(source: Input) -> Evidence:
         return Evidence.LOOSE
     folded = set(map(str.lower, labels))
     inside = sum(count for word, count in rest.items() if word.lower() in folded)
-    opens_sentences = all(map(str.istitle, labels)) and 2 * sum(w[1].islower() for w in lines if w[1:]) > len(lines)
-    is_text = 30 * inside > rest.total() or (opens_sentences and not "".join(rest).islower())
-    return Evidence.NONE if is_text or len(labels) == len(lines) else Evidence.LOOSE
+    turn_up_inside = inside > rest.total() / 30
+    go_on_in_lower_case = share_true(len(words) > 1 and words[1].islower() for words in lines) > 0.5
+    open_sentences = all(map(str.istitle, labels)) and go_on_in_lower_case and not "".join(rest).islower()
+    never_repeat = len(labels) == len(lines)
+    return Evidence.NONE if turn_up_inside or open_sentences or never_repeat else Evidence.LOOSE
 
 
-def read_label_first(source: Input) -> Corpus:
-    documents = []
+def read_label_first(source: Input) -> Corpus[LabelledText]:
+    examples = []
     for place, line in source.placed_lines():
         label, *text = line.split(None, 1)
-        documents.append(LabelledText(text="".join(text), labels=[source.label(label, place)], place=place))
-    return Corpus(documents)
+        examples.append(LabelledText(text="".join(text), labels=[source.label(label, place)], place=place))
+    return Corpus(examples)
 
 
 def tree_evidence(source: Input) -> Evidence:
@@ -68,13 +72,13 @@ def tree_evidence(source: Input) -> Evidence:
     return Evidence.DECLARED if are_trees else Evidence.NONE
 
 
-def read_trees(source: Input) -> Corpus:
+def read_trees(source: Input) -> Corpus[LabelledText]:
     """Like `(3 (2 Very) (4 good))`, with a number for each phrase. Only the whole sentence's is read."""
-    documents = []
+    examples = []
     for place, line in source.placed_lines():
         tree = _TREE.fullmatch(line)
         labels = [source.label(tree[1], place)] if tree else []
-        documents.append(LabelledText(text=" ".join(_LEAF.findall(line)), labels=labels, place=place))
+        examples.append(LabelledText(text=" ".join(_LEAF.findall(line)), labels=labels, place=place))
         if line.count("(") > 1:
             source.notes.add("trees whose phrases have labels of their own, which are left out", place)
-    return Corpus(documents)
+    return Corpus(examples)

@@ -27,7 +27,9 @@ def regrouped(rows: Rows) -> Rows:
 def _word_and_tag(item: Any) -> tuple[Any, Any]:
     """Of ["Lima", "B-LOC"], ["Lima", "NNP", "B-LOC"] or {"word": "Lima", "tag": "B-LOC"}."""
     if isinstance(item, dict):
-        return item[first_named(item, [*WORD_NAMES, "text"]) or "word"], item[first_named(item, TAG_NAMES) or "tag"]
+        word_key = first_named(item, [*WORD_NAMES, "text"]) or "word"
+        tag_key = first_named(item, TAG_NAMES) or "tag"
+        return item[word_key], item[tag_key]
     if not isinstance(item, list | tuple) or len(item) < 2:
         raise TypeError(f"{item!r:.40} is no word with its tag")
     return item[0], item[-1]

@@ -115,7 +115,8 @@ def _keys(keys: tuple[str, ...]) -> _Keys:
     def matching(*patterns: re.Pattern[str]) -> str | None:
         return next((key for pattern in patterns for key in keys if pattern.fullmatch(folded_name(key))), None)
 
-    start, end, label = matching(_START, _TOKEN_START), matching(_END, _TOKEN_END), first_named(keys, _LABEL_KEYS)
+    start, end = matching(_START, _TOKEN_START), matching(_END, _TOKEN_END)
+    label = first_named(keys, _LABEL_KEYS)
     quote = first_named([key for key in keys if key != label], _QUOTE_KEYS)
     return _Keys(start, end, first_named(keys, _PAIR_KEYS), label, quote)
 
@@ -150,7 +151,8 @@ def _keyed_entries(item: dict[str, Any], span_keys: Sequence[str]) -> list[Entry
 
 
 def _edges(item: dict[str, Any], keys: _Keys) -> tuple[int | None, int | None]:
-    if keys.pair and isinstance(pair := item[keys.pair], list | tuple):
+    pair = item[keys.pair] if keys.pair else None
+    if isinstance(pair, list | tuple):
         start, end = pair[0] if len(pair) == 1 else pair
     elif keys.start and item[keys.start] is None:
         return None, None

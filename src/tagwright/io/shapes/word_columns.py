@@ -23,14 +23,30 @@ def token_column(table: Table, asked: int | None = None, tags: int | None = None
         return named[0]
     if is_conllu(table):
         return FORM
-    first = _id_columns(table, spare=1 + is_tagged)
-    if first + 1 == table.width or tags == first + 2:
+    # The words are in the first column after the ids, or in the second if the tags come first.
+    first = _id_columns(table, spare=2 if is_tagged else 1)
+    second = first + 1
+    tags_at = None if tags is None else tags - 1
+    if second == table.width or tags_at == second:
         return first
-    left, right = table.values(first), table.values(first + 1)
-    look_plain = [all(map(PLAIN_TAG.fullmatch, values)) and "".join(values).isupper() for values in (left, right)]
-    is_plain_first = len(right) > 3 * len(left) + 20 or (look_plain == [True, False] and len(right) >= len(left) > 1)
-    is_tag_first = are_span_tags(left) or (table.width == first + 2 and is_plain_first)
-    return first + (tags == first + 1 or (is_tag_first and not are_span_tags(right)))
+    return second if tags_at == first or _has_tags_before_words(table, first) else first
+
+
+def _has_tags_before_words(table: Table, column: int) -> bool:
+    """Whether this column has tags, and the next has words."""
+    left, right = table.values(column), table.values(column + 1)
+    if are_span_tags(right):
+        return False
+    if are_span_tags(left):
+        return True
+    are_last = table.width == column + 2
+    are_far_fewer = len(right) > 3 * len(left) + 20
+    only_left_looks_plain = _look_plain(left) and not _look_plain(right)
+    return are_last and (are_far_fewer or (only_left_looks_plain and 1 < len(left) <= len(right)))
+
+
+def _look_plain(values: Counter[str]) -> bool:
+    return all(map(PLAIN_TAG.fullmatch, values)) and "".join(values).isupper()
 
 
 def tag_column(table: Table, asked: int | None, words: int) -> int:
@@ -40,7 +56,7 @@ def tag_column(table: Table, asked: int | None, words: int) -> int:
         return _conllu_tag_column(table)
     values = {at: table.values(at) for at in range(_id_columns(table, spare=2), table.width) if at != words}
     with_spans = [at for at in values if are_span_tags(values[at]) or _are_sparse_tags(values[at])]
-    # Chunks beside entities are CoNLL-2003's layout, and a column of nothing but O adds nothing.
+    # Phrases beside entities are CoNLL-2003's layout, and a column of nothing but O adds nothing.
     choices = [at for at in with_spans if not _are_phrase_tags(values[at])] or with_spans
     choices = [at for at in choices if values[at].keys() != {OUTSIDE}] or choices[-1:]
     if len(choices) > 1:
@@ -60,8 +76,8 @@ def _some(tags: Counter[str]) -> str:
 
 def _are_sparse_tags(tags: Counter[str]) -> bool:
     """Span tags with `_` for the words between them."""
-    marked = tags.keys() - {"_"}
-    return bool(marked) and all(tag[1:2] == "-" and is_prefixed(tag) for tag in marked)
+    given = tags.keys() - {"_"}
+    return bool(given) and all(tag[1:2] == "-" and is_prefixed(tag) for tag in given)
 
 
 def _are_phrase_tags(tags: Counter[str]) -> bool:
@@ -96,7 +112,8 @@ def gold_and_predicted_columns(table: Table, asked: int | None = None) -> tuple[
     others = [at for at in range(table.width) if at != predicted]
     if are_span_tags(table.values(predicted)):
         others = [at for at in others if are_span_tags(table.values(at))] or others
-    return ([at for at in table.named(TAG_NAMES) if at in others] or others)[-1], predicted
+    others = [at for at in table.named(TAG_NAMES) if at in others] or others
+    return others[-1], predicted
 
 
 def _checked(table: Table, number: int) -> int:

@@ -9,15 +9,15 @@ from itertools import pairwise
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import TaggedDocument
 from tagwright.core.schemes import OUTSIDE
-from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
+from tagwright.io.containers.cells import word_estimate
 from tagwright.io.containers.columns import Table
 from tagwright.io.containers.names import WORD_NAMES, first_named, folded_name, names_words_and_tags
 from tagwright.io.containers.rows import Rows, is_blank
-from tagwright.io.containers.sheet import word_estimate
 from tagwright.io.inputs import Input
 from tagwright.io.shapes.claim import Claim
 from tagwright.io.shapes.word_columns import MISC, entity_key, is_conllu, tag_column, token_column
+from tagwright.io.shares import share
 from tagwright.io.tags import PlaceOf, Tags, are_span_tags, is_prefixed, tagged_sentences, usual_counts
 
 _WORD_TAG_NAMES = ["tag", "pos", "upos"]  # Beside `word`, unlike `label`, these are never classes.
@@ -29,34 +29,36 @@ _SENTENCE_ID = re.compile(r"(sentence|sent|doc|document)(id|idx|index|no|num|num
 def claim(rows: Rows) -> Claim | None:
     """Rows of single words, with span tags or, if they say that they make sentences, with any tags."""
     counts = {name: Counter(map(str, rows.values(name))) for name in rows.columns}
-    single = [name for name, values in counts.items() if values and _are_single_words(values)]
-    tags = [name for name in rows.possible_answers() if _are_single_tags(counts.get(name, Counter()))]
+    filled = [name for name in rows.columns if counts[name]]
+    single = [name for name in filled if _are_single_words(counts[name])]
+    tags = [name for name in rows.possible_answers() if name in filled and _are_single_tags(counts[name])]
     words = [name for name in single if name not in tags and any(map(str.isalpha, "".join(counts[name])))]
     if not words or rows.has_questions:
         return None
+    # The less that a column's name says that it has words, the more the other columns must.
     reading = rows.source.reading
-    has_tags = bool(tags) or reading.task == TaskName.TAG or bool(reading.token_column)
+    has_tags = bool(tags or reading.asks_for_tags or reading.token_column)
     if first_named(words, WORD_NAMES):
         has_sentences = rows.blank_count > 1 or _has_sentence_ids(rows)
-        are_words = (
-            has_tags or has_sentences or (bool(first_named(rows.columns, _WORD_TAG_NAMES)) and not reading.labels_texts)
-        )
+        names_tags = bool(first_named(rows.columns, _WORD_TAG_NAMES)) and not reading.asks_for_classes
+        are_words = has_tags or has_sentences or names_tags
     elif first_named(words, ["text"]) and names_words_and_tags(rows.columns):
         are_words = has_tags or _has_sentence_ids(rows)
     else:
-        are_words = has_tags and all(name in single for name in counts if counts[name])
+        are_words = has_tags and single == filled
     return Claim(tags, lambda: tagged_words(table_of(rows), rows.source)) if are_words else None
 
 
 def _has_sentence_ids(rows: Rows) -> bool:
     """Unlike a text's own id, a sentence's is shared by several rows."""
     names = [name for name in rows.columns if _SENTENCE_ID.fullmatch(folded_name(name))]
-    return any(2 * len({str(cells.get(name)) for cells in rows.sample}) <= len(rows.sample) for name in names)
+    return any(len({str(cells.get(name)) for cells in rows.sample}) <= len(rows.sample) / 2 for name in names)
 
 
 def _are_single_words(values: Counter[str]) -> bool:
     """A few may hold a space."""
-    return 3 * sum(count for value, count in values.items() if not _is_one_word(value)) < values.total()
+    longer = sum(count for value, count in values.items() if not _is_one_word(value))
+    return longer < values.total() / 3
 
 
 def _is_one_word(value: str) -> bool:
@@ -93,31 +95,48 @@ def table_of(rows: Rows) -> Table:
 
 def split_by_ids(table: Table) -> None:
     """Where columns number the sentences, on every row or on each one's first, they count in place of blank lines."""
-    lines, sentences = list(table.rows), table.sentences()
-    if table.width < (2 if table.header else 3) or is_conllu(table):
+    least_width = 2 if table.header else 3
+    if table.width < least_width or is_conllu(table):
         return
-    lacks_breaks = len(sentences) == 1 or len(lines) > _LONG_SENTENCE * len(sentences)
-    openings = set[int]()  # The first line of each sentence.
-    documents = {document[0][0] for document in table.documents} if table.has_document_markers else set()
+    sentences = table.sentences()
+    sentence_starts, document_starts = _starts_by_ids(table)
+    if len(sentence_starts) < max(2, len(sentences) / 2):  # The blank lines say more.
+        sentence_starts = {sentence[0] for sentence in sentences}
+    if table.has_document_markers:
+        document_starts.update(document[0][0] for document in table.documents)
+    document_starts = document_starts or sentence_starts
+    table.documents = []
+    for line in table.rows:
+        if line in document_starts or not table.documents:
+            table.documents.append([])
+        if line in sentence_starts or not table.documents[-1]:
+            table.documents[-1].append([])
+        table.documents[-1][-1].append(line)
+
+
+def _starts_by_ids(table: Table) -> tuple[set[int], set[int]]:
+    """The first lines of sentences, and those of documents. The columns that tell them get an id on every row."""
+    lines = list(table.rows)
+    sentence_count = len(table.sentences())
+    lacks_breaks = sentence_count == 1 or len(lines) > _LONG_SENTENCE * sentence_count
+    sentence_starts: set[int] = set()
+    document_starts: set[int] = set()
     for column in range(table.width):
         name = folded_name(table.header[column]) if column < len(table.header) else ""
         is_named = bool(_SENTENCE_ID.fullmatch(name))
         if not is_named and not (lacks_breaks and _may_be_ids(table, column)):
             continue
         ids = _filled_down([fields[column] for fields in table.rows.values()])
-        if starts := [lines[row] for row in _openings(ids, is_named)]:
-            (documents if name.startswith("doc") else openings).update(starts)
-            for fields, value in zip(table.rows.values(), ids, strict=True):
-                fields[column] = value
-    if len(openings) < 2 or 2 * len(openings) < len(sentences):
-        openings = {sentence[0] for sentence in sentences}
-    table.documents = []
-    for line in lines:
-        if line in documents or not table.documents or (line in openings and not documents):
-            table.documents.append([])
-        if line in openings or not table.documents[-1]:
-            table.documents[-1].append([])
-        table.documents[-1][-1].append(line)
+        starts = [lines[row] for row in _openings(ids, is_named)]
+        if not starts:
+            continue
+        if name.startswith("doc"):
+            document_starts.update(starts)
+        else:
+            sentence_starts.update(starts)
+        for fields, value in zip(table.rows.values(), ids, strict=True):
+            fields[column] = value
+    return sentence_starts, document_starts
 
 
 def _may_be_ids(table: Table, column: int) -> bool:
@@ -129,7 +148,8 @@ def _may_be_ids(table: Table, column: int) -> bool:
 
 def _filled_down(values: list[str]) -> list[str]:
     for row in range(1, len(values)):
-        values[row] = values[row - 1] if values[row] in _NO_ID else values[row]
+        if values[row] in _NO_ID:
+            values[row] = values[row - 1]
     return values
 
 
@@ -137,16 +157,17 @@ def _openings(ids: list[str], is_named: bool) -> list[int]:
     """The rows that start a sentence, if these are the ids of sentences or the numbers of words within them."""
     starts = [0, *(row for row in range(1, len(ids)) if ids[row] != ids[row - 1])]
     never_return = len({ids[row] for row in starts}) == len(starts)
-    if (is_named and 5 * len(starts) <= 4 * len(ids)) or (never_return and 2 * len(starts) <= len(ids)):
+    changing = share(len(starts), len(ids))
+    if (is_named and changing <= 0.8) or (never_return and changing <= 0.5):
         return starts
     if not all(map(str.isdecimal, ids)):
         return []
     starts = [row for row, number in enumerate(ids) if number == ids[0]]
     count_up = all(number == ids[0] or int(number) == int(before) + 1 for before, number in pairwise(ids))
-    return starts if count_up and 2 * len(starts) <= len(ids) else []
+    return starts if count_up and len(starts) <= len(ids) / 2 else []
 
 
-def tagged_words(table: Table, source: Input) -> Corpus:
+def tagged_words(table: Table, source: Input) -> Corpus[TaggedDocument]:
     reading = source.reading
     source.used.update(["token_column", "tag_column", "text_columns", "label_columns", "scheme"])
     if table.width < 2:
@@ -168,20 +189,18 @@ def tagged_words(table: Table, source: Input) -> Corpus:
     sentences, scheme = tagged_sentences(table.column(words), tags, reading.scheme, place_in(table))
     source.choices.append(f"words in column {words + 1}, {scheme} tags in column {column + 1}")
     if not table.places:
-        sentences = [replace(s, lines=lines) for s, lines in zip(sentences, table.sentences(), strict=True)]
-    remaining = iter(sentences)
-    documents = [
-        TaggedDocument(
-            [next(remaining) for _ in lines], place=table.places[lines[0][0]] if table.places else str(table.path)
-        )
-        for lines in table.documents
-    ]
+        placed = zip(sentences, table.sentences(), strict=True)
+        sentences = [replace(sentence, lines=lines) for sentence, lines in placed]
+    documents = []
+    for its_sentences, lines in zip(table.by_document(sentences), table.documents, strict=True):
+        place = table.places[lines[0][0]] if table.places else str(table.path)
+        documents.append(TaggedDocument(its_sentences, place=place))
     return Corpus(documents, scheme)
 
 
 def _asked(table: Table, number: int | None, names: Sequence[str | int]) -> int | None:
     """The number of the column that the user chose, by either option."""
-    given = [*([] if number is None else [number]), *names]
+    given = list(names) if number is None else [number, *names]
     if len(given) > 1:
         raise TagwrightError("has a word a row, so choose one column of words and one of tags", table.path)
     if not given:
@@ -197,12 +216,16 @@ def _conllu_tags(table: Table, column: int) -> list[list[str | None]]:
     key = entity_key(table) if column == MISC else None
     if key is None:
         return [[None if cell == "_" else cell for cell in cells] for cells in table.column(column)]
-    tag_in = {cell: dict(item.rpartition("=")[::2] for item in cell.split("|")).get(key) for cell in table.values(MISC)}
-    # Some files mark only the words of spans. In one that writes O, a word without a tag is undecided.
-    unmarked = None if OUTSIDE in tag_in.values() else OUTSIDE
-    return [
-        [unmarked if tag_in[cell] in (None, "_") else tag_in[cell] for cell in cells] for cells in table.column(MISC)
-    ]
+    tag_in = {cell: _attributes(cell).get(key, "_") for cell in table.values(MISC)}
+    # Some files tag only the words of spans. In one that writes O, a word without a tag is undecided.
+    untagged = None if OUTSIDE in tag_in.values() else OUTSIDE
+    return [[untagged if tag_in[cell] == "_" else tag_in[cell] for cell in cells] for cells in table.column(MISC)]
+
+
+def _attributes(cell: str) -> dict[str, str]:
+    """Of `SpaceAfter=No|NE=B-PER`. A value without a name has the empty one."""
+    items = (item.rpartition("=") for item in cell.split("|"))
+    return {name: value for name, _, value in items}
 
 
 def place_in(table: Table) -> PlaceOf:
