@@ -44,8 +44,9 @@ def evaluate(
     reading: ReadingOptions,
 ) -> None:
     """Score a model on labelled data."""
-    from tagwright.io.files import source_named
-    from tagwright.io.outputs import check_distinct, target_named, write_text
+    from tagwright.io.files import source_named, target_named
+    from tagwright.io.guards import check_distinct
+    from tagwright.io.outputs import write_text
     from tagwright.review.mistakes import mistakes_of
     from tagwright.review.page import evaluation_page
     from tagwright.tasks.loading import BUILT_IN, load

@@ -55,9 +55,10 @@ def predict(
     loading: LoadingOptions,
 ) -> None:
     """Tag or classify text."""
-    from tagwright.io.files import check_exists, check_unpacked, source_named, suffix_of
+    from tagwright.io.files import check_exists, check_unpacked, source_named, suffix_of, target_named
+    from tagwright.io.guards import check_distinct
     from tagwright.io.inputs import Input
-    from tagwright.io.outputs import check_distinct, target_named, writing
+    from tagwright.io.outputs import writing
     from tagwright.predicting import streams
     from tagwright.predicting.writers import WRITERS, Predictor
     from tagwright.tasks.loading import load

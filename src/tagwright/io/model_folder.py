@@ -13,7 +13,7 @@ import safetensors.numpy
 from tagwright.core.finite import is_finite_array, is_finite_config, is_finite_graph
 from tagwright.errors import TagwrightError
 from tagwright.io.files import LITTER, Source
-from tagwright.io.swapping import current_folder, replace_folder
+from tagwright.io.outputs import current_folder, replace_folder
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"

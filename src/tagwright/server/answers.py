@@ -9,7 +9,7 @@ from msgspec import UNSET
 from msgspec.json import encode
 
 from tagwright.core.spans import Span
-from tagwright.io.mending import ASTRAL
+from tagwright.io.counting import ASTRAL
 from tagwright.server.schema import Entity, Label, Parameters, Query
 from tagwright.tasks.results import Explanation, Frame, Prediction, Predictions
 

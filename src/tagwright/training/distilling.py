@@ -16,8 +16,8 @@ from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.data import Data, as_corpora, as_corpus, paths_of
 from tagwright.io.files import Source, read_lines
+from tagwright.io.guards import check_distinct
 from tagwright.io.offsets import sentences_of, tokenised
-from tagwright.io.outputs import check_distinct
 from tagwright.io.reading import Reading
 from tagwright.tasks.spans.model import Tagger
 from tagwright.text.conventions import Conventions

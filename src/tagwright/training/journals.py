@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
-from tagwright.io.outputs import file_mode
+from tagwright.io.guards import file_mode
 from tagwright.text.escaping import printable_lines
 
 LOG_TITLE = "Tagwright training log"

@@ -21,7 +21,8 @@ from tagwright.fitting.dataset import windows_of
 from tagwright.fitting.optimiser import Optimiser
 from tagwright.fitting.presets import Preset
 from tagwright.io.files import Source, check_exists, read_lines
-from tagwright.io.outputs import check_distinct, writing
+from tagwright.io.guards import check_distinct
+from tagwright.io.outputs import writing
 from tagwright.io.vectors import Vectors, write_vectors
 from tagwright.text.keys import KeyIndex
 from tagwright.text.tokeniser import Tokeniser

@@ -16,10 +16,10 @@ from tagwright.fitting.optimiser import DivergedError
 from tagwright.io.data import Data, as_corpora, paths_of
 from tagwright.io.files import Source
 from tagwright.io.limits import check_trainable
-from tagwright.io.mending import one_spelling
 from tagwright.io.model_folder import SavedModel
 from tagwright.io.offsets import lost_spans, tokenised
 from tagwright.io.reading import Reading
+from tagwright.io.spelling import one_spelling
 from tagwright.tasks.loading import open_model
 from tagwright.tasks.model import Model
 from tagwright.tasks.report import report, summary

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from tagwright.errors import TagwrightError
 from tagwright.io.data import paths_of
 from tagwright.io.files import LITTER, Source
+from tagwright.io.guards import check_distinct
 from tagwright.io.model_folder import MANIFEST, RUN_MODEL, SavedModel, check_replaceable, model_folder, write_model
-from tagwright.io.outputs import check_distinct
 from tagwright.training.journals import LOG_TITLE, logging_to, restrict
 from tagwright.training.locks import locked
 from tagwright.training.options import NO_VECTORS, Options

@@ -13,9 +13,9 @@ from tagwright.core.spans import Span, as_dicts
 from tagwright.engine.batching import batched
 from tagwright.errors import TagwrightError, require_extra
 from tagwright.io.files import Source
+from tagwright.io.guards import file_mode
 from tagwright.io.hub import HUB_PREFIX, download_model
 from tagwright.io.model_folder import MANIFEST
-from tagwright.io.outputs import file_mode
 from tagwright.tasks.loading import load
 from tagwright.tasks.spans.model import Tagger
 from tagwright.text.tokeniser import Tokeniser

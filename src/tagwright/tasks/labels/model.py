@@ -13,8 +13,8 @@ from tagwright.core.examples import LabelledText
 from tagwright.core.notes import Notes
 from tagwright.core.task_name import TaskName
 from tagwright.engine.batching import batched
-from tagwright.io.mending import one_spelling
 from tagwright.io.model_folder import SavedModel
+from tagwright.io.spelling import one_spelling
 from tagwright.jit import kernel
 from tagwright.tasks.labels.explaining import evidence_for
 from tagwright.tasks.labels.ngram_table import NgramTable
