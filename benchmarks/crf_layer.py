@@ -15,7 +15,7 @@ from tagwright.chain.lattice import Lattice
 from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
 from tagwright.core.spans import Span
-from tagwright.nn.heads import CrfHead
+from tagwright.nn.losses import CrfHead
 
 BATCH = 32
 

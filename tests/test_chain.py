@@ -13,7 +13,7 @@ from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
 from tagwright.core.schemes import Scheme, spans_of, tags_of
 from tagwright.core.spans import Span
-from tagwright.nn.heads import CrfHead, SoftmaxHead
+from tagwright.nn.losses import CrfHead, SoftmaxHead
 
 TAG_SETS = [TagSet(["X"]), TagSet(["X", "Y"]), TagSet(["a", "b", "c"], plain=True)]
 # Small scores take the fast arithmetic and large ones the logarithms; 40 mixes the two.

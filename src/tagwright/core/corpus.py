@@ -38,9 +38,13 @@ class Corpus(Generic[ExampleType]):
         return Corpus(list(map(TaggedDocument, documents)), scheme)
 
     @property
+    def example_type(self) -> type[ExampleType]:
+        """An empty corpus has none."""
+        return type(self.examples[0])
+
+    @property
     def task(self) -> TaskName:
-        """That of its examples. An empty corpus has none."""
-        return self.examples[0].task
+        return self.example_type.task
 
     @property
     def plain(self) -> bool:

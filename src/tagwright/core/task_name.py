@@ -10,11 +10,14 @@ class TaskName(StrEnum):
     PAIR = "pair"
 
     @property
-    def labels_texts(self) -> bool:
-        return self in (TaskName.CLASSIFY, TaskName.PAIR)
-
-    @property
     def data(self) -> str:
         """What its data holds, for messages."""
-        names = ["tagged words or spans", "semantic roles", "labelled texts", "labelled pairs of texts"]
-        return names[list(TaskName).index(self)]
+        return _DATA[self]
+
+
+_DATA = {
+    "tag": "tagged words or spans",
+    "srl": "semantic roles",
+    "classify": "labelled texts",
+    "pair": "labelled pairs of texts",
+}

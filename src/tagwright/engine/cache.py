@@ -2,7 +2,7 @@
 
     word's key --> hash table --> slot --> keys[slot], last_used[slot], scales[slot], rows[slot]
 
-    slots   0 ............... count ......... capacity ...................... capacity + MOST_WORDS
+    slots   0 ............... count ......... capacity ...................... capacity + MOST_LOOKED_UP
             [ taken           | free          | room for one more look-up     ] [ the padding word ]
 
 Once the count is past the capacity, the next look-up first evicts the words that were used longest ago.
@@ -19,7 +19,7 @@ from tagwright.text.keys import MISSING, empty_table, expect, probe, table_of
 from tagwright.text.words import Words
 
 # The most words that one `look_up` may bring.
-MOST_WORDS = 16_384
+MOST_LOOKED_UP = 16_384
 _BYTES = 128_000_000
 _MOST_ROWS = 100_000
 _NEW_WORDS_AT_ONCE = 384
@@ -34,7 +34,7 @@ _TINY_BITS = 1 << 28  # The bits of a float32 just above zero.
 def capacity_for(row_size: int) -> int:
     """How many words are kept, so that a look-up of nothing but new ones still fits in `_BYTES`."""
     rows_that_fit = _BYTES // (2 * row_size)
-    return min(_MOST_ROWS, max(MOST_WORDS // 2, rows_that_fit - MOST_WORDS))
+    return min(_MOST_ROWS, max(MOST_LOOKED_UP // 2, rows_that_fit - MOST_LOOKED_UP))
 
 
 class WordCache:
@@ -49,7 +49,7 @@ class WordCache:
         padding = word_part(Words.of([""]))  # The empty word stands beyond a sentence's ends.
         self._capacity = capacity_for(padding.size)
         # Room for a look-up of nothing but new words. It takes no memory until it is written.
-        room = self._capacity + MOST_WORDS
+        room = self._capacity + MOST_LOOKED_UP
         self._rows = np.empty((room + 1, *padding.shape[1:]), np.int16)  # [slots, window, width]
         self._scales = np.empty(room + 1, np.float32)
         _store(padding, self._rows, self._scales, room)

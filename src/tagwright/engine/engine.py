@@ -11,7 +11,7 @@ import numpy as np
 from tagwright.core.description import Description, require
 from tagwright.core.saved_model import SavedModel
 from tagwright.engine.batching import Result
-from tagwright.engine.cache import MOST_WORDS, WordCache
+from tagwright.engine.cache import MOST_LOOKED_UP, WordCache
 from tagwright.engine.graph import Graph
 from tagwright.text.featuriser import Featuriser
 from tagwright.text.flags import FLAGS
@@ -22,7 +22,7 @@ from tagwright.text.words import Words
 # Words in one run of the context part: enough to hide the cost of a call, and few enough for the processor's cache.
 # It must be at least `MAX_SECTION`.
 BLOCK_WORDS = 4096
-_BLOCKS_PER_LOOK_UP = MOST_WORDS // BLOCK_WORDS
+_BLOCKS_PER_LOOK_UP = MOST_LOOKED_UP // BLOCK_WORDS
 
 
 class Block(NamedTuple):

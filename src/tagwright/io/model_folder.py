@@ -13,7 +13,7 @@ from tagwright.core.migration import FORMAT_VERSION, migrate
 from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
 from tagwright.io.files import LITTER, Source
-from tagwright.io.swapping import current_folder, replace_folder
+from tagwright.io.outputs import current_folder, replace_folder
 
 MANIFEST = "model.json"
 # Where a run's folder keeps its model, apart from the reports that quote the user's sentences.

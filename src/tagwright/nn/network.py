@@ -19,7 +19,7 @@ from tagwright.chain.tagset import TagSet
 from tagwright.core.architecture import Architecture, Dropout
 from tagwright.nn.classifier_head import ClassifierHead, pooled
 from tagwright.nn.context import ContextPart, Reader, Scorer
-from tagwright.nn.heads import HEADS, label_loss
+from tagwright.nn.losses import HEADS, label_loss
 from tagwright.nn.words import WordEncoder
 from tagwright.text.words import bounds_of
 

@@ -1,8 +1,7 @@
 """Finding a model, and opening it as what it is."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import cast
+from typing import cast, overload
 
 from tagwright.core.description import Description
 from tagwright.core.finite import is_finite_config
@@ -12,7 +11,8 @@ from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.hub import HUB_PREFIX, download_model
 from tagwright.io.model_folder import FILES, MANIFEST, ModelFiles, read_model_files
-from tagwright.tasks.registry import TASKS, AnyModel, task_of
+from tagwright.tasks.registry import TASKS, AnyModel, BuiltInModel, task_of
+from tagwright.tasks.task import RulesSource
 
 BUILT_IN = Path(__file__).parent.parent / "english"
 BUILT_IN_NAME = "built-in"
@@ -20,12 +20,29 @@ _UNFIT = "has parts that do not fit each other; copy the model again, or train i
 _NOT_FINITE = "has NaN or infinite weights, so its answers would mean nothing; train it anew"
 
 
+@overload
+def load(
+    model: None = None, *, threads: int = 1, min_score: float = 0, rules: RulesSource | None = None
+) -> BuiltInModel: ...
+
+
+@overload
+def load(
+    model: Source | None,
+    *,
+    threads: int = 1,
+    min_score: float = 0,
+    rules: RulesSource | None = None,
+    revision: str | None = None,
+) -> AnyModel: ...
+
+
 def load(
     model: Source | None = None,
     *,
     threads: int = 1,
     min_score: float = 0,
-    rules: Source | Mapping[str, str] | None = None,
+    rules: RulesSource | None = None,
     revision: str | None = None,
 ) -> AnyModel:
     """Open a trained model. PyTorch is not needed.

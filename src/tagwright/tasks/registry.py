@@ -19,6 +19,7 @@ TASKS = {TaskName.TAG: SPANS, TaskName.SRL: ROLES, TaskName.CLASSIFY: TEXTS, Tas
 
 # What `load` and `train` give, so that an editor offers each one's own methods.
 AnyModel = Tagger | RoleLabeller | Classifier
+BuiltInModel = Tagger
 
 
 def task_of(owner: Model | Corpus) -> Task:

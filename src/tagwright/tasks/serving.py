@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, Generic
 
-from tagwright.io.mending import ASTRAL
+from tagwright.io.counting import ASTRAL
 from tagwright.tasks.model import ModelType
 from tagwright.tasks.query import Parameters, Query
 

@@ -17,6 +17,8 @@ from tagwright.tasks.spacy_docs import DocAnnotator
 if TYPE_CHECKING:
     from tagwright.fitting.learner import Learner
 
+RulesSource = Source | Mapping[str, str]  # A file of rules, or each phrase's label.
+
 
 @dataclass(frozen=True)
 class Task:
@@ -31,5 +33,5 @@ class Task:
     # What not every task has.
     columns: Mapping[str, Callable[[Any], Columns]] = field(default_factory=dict)  # By the name that `--to` takes.
     explainer: type[Predictor] | None = None
-    with_rules: Callable[[Any, Source | Mapping[str, str]], Model] | None = None
+    with_rules: Callable[[Any, RulesSource], Model] | None = None
     spacy: type[DocAnnotator] | None = None

@@ -16,11 +16,10 @@ from tagwright.fitting.presets import Preset
 from tagwright.fitting.settings import Settings
 from tagwright.io.data import Data, as_corpora, as_corpus, paths_of
 from tagwright.io.files import Source, read_lines
-from tagwright.io.offsets import tokenised
-from tagwright.io.outputs import check_distinct
+from tagwright.io.guards import check_distinct
+from tagwright.io.offsets import conventions_of, tokenised
 from tagwright.io.reading import Reading
 from tagwright.tasks.model import Model
-from tagwright.tasks.spans.data import conventions_of
 from tagwright.tasks.spans.model import Tagger
 from tagwright.tasks.spans.student_data import mixed, taught_corpus
 from tagwright.text.tokeniser import Tokeniser

@@ -11,8 +11,8 @@ from tagwright.fitting.presets import Preset
 from tagwright.fitting.settings import Settings
 from tagwright.io.data import Data, as_corpora, paths_of
 from tagwright.io.files import Source
-from tagwright.io.mending import one_spelling
 from tagwright.io.reading import Reading
+from tagwright.io.spelling import one_spelling
 from tagwright.tasks.model import Model
 from tagwright.tasks.registry import AnyModel, task_of
 from tagwright.tasks.scores import Scores

@@ -9,7 +9,7 @@ from typing import Any
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.names import names_columns
 from tagwright.io.containers.rows import Rows
-from tagwright.io.containers.sheet import Line, sheet_rows
+from tagwright.io.containers.sheet import SheetLine, sheet_rows
 from tagwright.io.files import open_bytes
 from tagwright.io.inputs import Input
 
@@ -25,13 +25,13 @@ def workbook_rows(source: Input) -> Rows:
     if len(sheets) > 1:
         remedy = "save the one that you want as CSV, or as a workbook of its own"
         raise TagwrightError(f"has several sheets ({', '.join(sheets):.200}); {remedy}", source.path)
-    lines = next(iter(sheets.values()), [])
+    (lines,) = sheets.values() or [[]]
     width = max((len(line.cells) for line in lines), default=0)
-    filled = (Line(number, cells + [""] * (width - len(cells))) for number, cells, _ in lines)
+    filled = (SheetLine(number, cells + [""] * (width - len(cells))) for number, cells, _ in lines)
     return sheet_rows(source, filled, "clear the cells beside the table")
 
 
-def _sheets(source: Input) -> list[tuple[str, list[Line]]]:
+def _sheets(source: Input) -> list[tuple[str, list[SheetLine]]]:
     from openpyxl import load_workbook
 
     with open_bytes(source.path) as file:
@@ -44,9 +44,11 @@ def _sheets(source: Input) -> list[tuple[str, list[Line]]]:
         raise TagwrightError("cannot be read as a workbook; save it as .xlsx or as CSV", source.path) from error
 
 
-def _lines(sheet: Any) -> list[Line]:
+def _lines(sheet: Any) -> list[SheetLine]:
     sheet.reset_dimensions()  # Some programs state a size that is too small.
-    lines = [Line(number, list(_cells(values))) for number, values in enumerate(sheet.iter_rows(values_only=True), 1)]
+    lines = [
+        SheetLine(number, list(_cells(values))) for number, values in enumerate(sheet.iter_rows(values_only=True), 1)
+    ]
     while lines and lines[-1].is_blank:
         lines.pop()
     return lines

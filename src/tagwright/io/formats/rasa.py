@@ -7,13 +7,13 @@ from typing import Any
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Row, Rows
 from tagwright.io.formats.format import Format
-from tagwright.io.inputs import Evidence, Input, expecting_fields
+from tagwright.io.inputs import Certainty, Input, expecting_fields
 from tagwright.io.shapes.inline import without_brackets
 
 
-def _evidence(source: Input) -> Evidence:
+def _certainty(source: Input) -> Certainty:
     has_intents = any(re.match(r"\s*- intent:", line) for line in source.head)
-    return Evidence.DECLARED if has_intents and "nlu:" in map(str.rstrip, source.head) else Evidence.NONE
+    return Certainty.DECLARED if has_intents and "nlu:" in map(str.rstrip, source.head) else Certainty.NONE
 
 
 def _rows(source: Input) -> Iterator[Row]:
@@ -26,11 +26,12 @@ def _rows(source: Input) -> Iterator[Row]:
     with expecting_fields(str(source.path)):
         for block in content["nlu"]:
             if "intent" not in block:
-                source.notes.add("synonyms, patterns and lists, left out", str(source.path), next(iter(block.values())))
+                name = next(iter(block.values()))  # The first key says which of the three it is.
+                source.notes.add("synonyms, patterns and lists, left out", str(source.path), name)
                 continue
             for number, example in enumerate(_examples(block["examples"]), 1):
-                text, marks = without_brackets(example)
-                cells = {"text": text, "entities": [mark[:3] for mark in marks], "intent": block["intent"]}
+                text, spans = without_brackets(example)
+                cells = {"text": text, "entities": [span.identity for span in spans], "intent": block["intent"]}
                 yield Row(f"{source.path} (intent {block['intent']}, example {number})", cells)
 
 
@@ -40,4 +41,4 @@ def _examples(given: Any) -> list[str]:
     return [line.strip().removeprefix("-").strip() for line in given.split("\n") if line.strip()]
 
 
-RASA = Format("rasa", lambda source: Rows(source, _rows(source)), _evidence)
+RASA = Format("rasa", lambda source: Rows(source, _rows(source)), _certainty)

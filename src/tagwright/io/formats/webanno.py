@@ -7,7 +7,7 @@ from itertools import groupby
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.rows import Cells, Row, Rows
 from tagwright.io.formats.format import Format
-from tagwright.io.inputs import Evidence, Input, expecting_fields
+from tagwright.io.inputs import Certainty, Input, expecting_fields
 
 _WORD = re.compile(r"\d+-\d+\t")
 _PART_OF_WORD = re.compile(r"\d+-\d+\.\d+\t")
@@ -15,8 +15,8 @@ _STACKED = re.compile(r"((?:\\.|[^|\[\\])+)(\[\d+\])?")  # A label, and the id t
 _FIRST_FEATURE = 3
 
 
-def _evidence(source: Input) -> Evidence:
-    return Evidence.DECLARED if source.head and source.head[0].startswith("#FORMAT=WebAnno TSV 3") else Evidence.NONE
+def _certainty(source: Input) -> Certainty:
+    return Certainty.DECLARED if source.head and source.head[0].startswith("#FORMAT=WebAnno TSV 3") else Certainty.NONE
 
 
 def _rows(source: Input) -> Iterator[Row]:
@@ -43,11 +43,13 @@ def _rows(source: Input) -> Iterator[Row]:
 
 
 def _spans(cells: list[str], words: list[str]) -> list[tuple[str, int, int, str]]:
-    edges: dict[tuple[str, str | int], list[int]] = {}
+    edges: dict[tuple[str, str | int], tuple[int, int]] = {}
     for word, cell in enumerate(cells):
         for label, span_id in _STACKED.findall(cell):
             if label not in ("_", "*"):  # No span, and one that lacks this feature.
-                edges.setdefault((_unescaped(label), span_id or word), [word, word])[1] = word + 1
+                key = (_unescaped(label), span_id or word)
+                start = edges[key][0] if key in edges else word
+                edges[key] = (start, word + 1)
     return [(" ".join(words[start:end]), start, end, label) for (label, _), (start, end) in edges.items()]
 
 
@@ -55,4 +57,4 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text)
 
 
-WEBANNO = Format("webanno", lambda source: Rows(source, _rows(source)), _evidence)
+WEBANNO = Format("webanno", lambda source: Rows(source, _rows(source)), _certainty)

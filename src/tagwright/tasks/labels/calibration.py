@@ -10,7 +10,7 @@ from torch import Tensor
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText
 from tagwright.core.saved_model import SavedModel
-from tagwright.nn.heads import label_loss
+from tagwright.nn.losses import label_loss
 from tagwright.tasks.labels.description import NETWORK, ClassifierDescription
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.labels.probabilities import curve_terms

@@ -8,7 +8,7 @@ import numpy as np
 from tagwright.tasks.labels.description import NETWORK, NGRAMS
 from tagwright.tasks.labels.evidence import Evidence
 from tagwright.tasks.labels.ngram_table import NgramTable
-from tagwright.tasks.labels.text_network import TextNetwork
+from tagwright.tasks.labels.text_network import SavedTextNetwork
 from tagwright.text.keys import MISSING
 from tagwright.text.ngrams import ngram_spans
 from tagwright.text.tokens import Tokens
@@ -26,7 +26,7 @@ def evidence_for(
     tokens: Tokens,
     contrast: np.ndarray,
     blend: Mapping[str, float],
-    network: TextNetwork | None,
+    network: SavedTextNetwork | None,
     table: NgramTable | None,
     most: int,
 ) -> list[Evidence]:
@@ -71,7 +71,7 @@ def _of_table(table: NgramTable, tokens: Tokens, contrast: np.ndarray) -> _Weigh
     return _Weighed(runs, np.concatenate([table.weights[group] @ contrast for group in groups]))
 
 
-def _of_network(network: TextNetwork, tokens: Tokens, contrast: np.ndarray) -> list[_Weighed]:
+def _of_network(network: SavedTextNetwork, tokens: Tokens, contrast: np.ndarray) -> list[_Weighed]:
     """A pooled value contributes what the head loses without it, and passes that to where its filter peaked."""
     pool = network.pool(tokens)
     values = pool.values.ravel()

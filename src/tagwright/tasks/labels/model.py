@@ -14,7 +14,7 @@ from tagwright.core.notes import Notes
 from tagwright.core.saved_model import SavedModel
 from tagwright.core.task_name import TaskName
 from tagwright.engine.batching import BATCH_CHARACTERS, batched
-from tagwright.io.mending import one_spelling
+from tagwright.io.spelling import one_spelling
 from tagwright.io.tags import folded
 from tagwright.tasks.labels.description import NETWORK, NGRAMS, ClassifierDescription
 from tagwright.tasks.labels.explaining import evidence_for
@@ -30,7 +30,7 @@ from tagwright.tasks.labels.results import (
     draw_prediction,
 )
 from tagwright.tasks.labels.scores import TextScores
-from tagwright.tasks.labels.text_network import TextNetwork
+from tagwright.tasks.labels.text_network import SavedTextNetwork
 from tagwright.tasks.model import Model, checked_list, checked_text
 from tagwright.tasks.predictor import Predictor
 from tagwright.text.tokens import Tokens
@@ -54,7 +54,7 @@ class Classifier(Model[Prediction, TextScores]):
         self.scores_per_input = len(self.labels)
         self.has_several_labels = description.several_labels
         self.result_schema = SeveralLabelsResult if self.has_several_labels else LabelResult
-        self._network = TextNetwork(saved, self.texts_per_input) if saved.graphs else None
+        self._network = SavedTextNetwork(saved, self.texts_per_input) if saved.graphs else None
         longest = description.architecture.ngrams
         self._table = NgramTable(longest, **saved.arrays[NGRAMS]) if longest else None
         self._biases = np.array(description.biases, float)

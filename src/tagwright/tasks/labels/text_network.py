@@ -17,7 +17,7 @@ from tagwright.text.ngrams import shared_words
 from tagwright.text.tokens import Tokens
 
 
-class TextNetwork:
+class SavedTextNetwork:
     def __init__(self, saved: SavedModel[ClassifierDescription], texts_per_input: int) -> None:
         architecture = saved.description.architecture
         self._pooling = architecture.pooling

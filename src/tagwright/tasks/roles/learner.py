@@ -9,12 +9,12 @@ from tagwright.core.examples import RoleSentence
 from tagwright.core.saved_model import SavedModel
 from tagwright.fitting.learner import Resources
 from tagwright.fitting.presets import Preset
+from tagwright.io.offsets import conventions_of
 from tagwright.tasks.roles.dataset import RoleDataset
 from tagwright.tasks.roles.model import RoleLabeller
 from tagwright.tasks.roles.presets import ROLE_PRESETS
 from tagwright.tasks.spans.calibration import Outcomes, decoders_of, with_temperature
 from tagwright.tasks.spans.chain_learner import ChainLearner
-from tagwright.tasks.spans.data import conventions_of
 from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.segmenting import segmented
 from tagwright.text.tokens import Tokens

@@ -10,7 +10,7 @@ from tagwright.core.examples import Example, Sentence, TaggedDocument
 from tagwright.core.schemes import OUTSIDE
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
-from tagwright.io.offsets import tokenised
+from tagwright.io.offsets import conventions_of, tokenised
 from tagwright.tasks.data import DataRules, Placed, inconsistencies
 from tagwright.text.conventions import Conventions
 
@@ -94,11 +94,6 @@ class SpanData(SentenceRules[TaggedDocument]):
         if corpus.plain:
             return {}
         return {"phrases that are labelled in different ways": inconsistencies(_labelled_phrases(corpus))}
-
-
-def conventions_of(corpus: Corpus) -> Conventions:
-    """Those that its texts were cut by, or else those that its words show."""
-    return corpus.conventions or Conventions.learn(sentence.words for sentence in corpus.sentences())
 
 
 def _placed_sentences(corpus: Corpus) -> Iterator[tuple[str, Sentence]]:

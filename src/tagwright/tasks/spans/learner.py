@@ -12,9 +12,9 @@ from tagwright.errors import TagwrightError
 from tagwright.fitting.learner import Resources
 from tagwright.fitting.presets import Preset
 from tagwright.fitting.warm_start import WarmStart
+from tagwright.io.offsets import conventions_of
 from tagwright.tasks.spans.calibration import span_outcomes, with_temperature
 from tagwright.tasks.spans.chain_learner import ChainLearner
-from tagwright.tasks.spans.data import conventions_of
 from tagwright.tasks.spans.dataset import TagDataset
 from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.model import Tagger
