@@ -1,7 +1,5 @@
 import random
-import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,12 +10,10 @@ from tagwright.cli.app import app
 from tagwright.core.examples import Corpus
 from tagwright.io.formats import read_corpus
 
+from tests.support import ORDERS, REVIEWS
+
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
-
-ORDERS = Path(__file__).parent.parent / "examples" / "orders.conll"
-REVIEWS = ORDERS.with_name("reviews.csv")
-TEXT = "Please send three paper cups to Cape Town by Friday."
 
 
 @pytest.fixture(scope="session")
@@ -109,11 +105,6 @@ def any_model(request):
     return request.getfixturevalue(request.param)
 
 
-def inputs_for(model):
-    texts = [TEXT, "", "cooks sold the mugs and pilots left.", "😀 Zoë\u2019s soup and tea was great. Lima, 東京!", " "]
-    return list(zip(texts, texts[::-1], strict=True)) if model.task == "pair" else texts
-
-
 @pytest.fixture
 def write(tmp_path):
     def write(content, name="data.txt"):
@@ -122,11 +113,6 @@ def write(tmp_path):
         return path
 
     return write
-
-
-def run(*arguments, stdin="", cwd=None):
-    command = [sys.executable, "-m", "tagwright", *map(str, arguments)]
-    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=cwd, check=False)
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 import importlib.util
 import itertools
 import operator
-from pathlib import Path
 
 import pytest
 import torch
@@ -9,7 +8,9 @@ import torch
 from tagwright.fitting.optimiser import clip_gradients
 from tagwright.nn.cells import Gru, Rnn
 
-specification = importlib.util.spec_from_file_location("latch", Path(__file__).parent.parent / "examples" / "latch.py")
+from tests.support import ROOT
+
+specification = importlib.util.spec_from_file_location("latch", ROOT / "examples" / "latch.py")
 latch = importlib.util.module_from_spec(specification)
 specification.loader.exec_module(latch)
 

@@ -6,7 +6,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from conftest import REVIEWS, run
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.svm import LinearSVC
 
@@ -16,6 +15,8 @@ from tagwright.io.model_folder import write_model
 from tagwright.tasks.labels.pooling import Pool
 from tagwright.tasks.scores import TextScores
 from tagwright.training.split import folds_of, hold_out
+
+from tests.support import REVIEWS, run
 
 
 def log_odds(prediction):

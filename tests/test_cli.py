@@ -6,12 +6,13 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ORDERS, TEXT, run
 
 import tagwright
 from tagwright.cli.terminal import coloured
 from tagwright.core.markup import as_html, lines_of
 from tagwright.tasks.results import Span
+
+from tests.support import COMMAND, ORDERS, TEXT, run
 
 
 def records(result):
@@ -58,7 +59,7 @@ def test_conll_output_from_text(model_folder):
 
 @pytest.mark.parametrize("threads", "12")
 def test_predict_answers_a_line_at_once_and_stops_quietly_at_a_closed_pipe(model_folder, threads):
-    command = [sys.executable, "-m", "tagwright", "predict", "-m", model_folder, "--threads", threads]
+    command = [*COMMAND, "predict", "-m", model_folder, "--threads", threads]
     with subprocess.Popen(command, stdin=-1, stdout=-1, stderr=-1, text=True, bufsize=1) as process:
         process.stdin.write(TEXT + "\n")
         assert json.loads(process.stdout.readline())["text"] == TEXT
@@ -100,7 +101,7 @@ def test_options_override_a_config_file_which_overrides_its_preset(write, tmp_pa
 
 def test_the_shell_colours_spans_and_recalls_lines(model_folder):
     ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "tagwright", "shell", "-m", model_folder]
+    command = [*COMMAND, "shell", "-m", model_folder]
     with subprocess.Popen(
         command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm"}
     ) as shell:

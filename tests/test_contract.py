@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from conftest import REVIEWS
 
 import tagwright
 from tagwright.core.examples import Corpus, Document, Sentence
@@ -25,6 +24,8 @@ from tagwright.io.vectors import Vectors
 from tagwright.tasks.labels.text_network import TextNetwork
 from tagwright.tasks.loading import open_model
 from tagwright.text.lexicon import Lexicon
+
+from tests.support import REVIEWS
 
 SMALL = {"window_width": 48, "state_width": 24, "embedding_width": 16, "learning_rate": 0.015}
 SMALL["dropout"] = {"word_identity": 0.05, "inputs": 0.05, "tokens": 0.01, "outputs": 0.05}

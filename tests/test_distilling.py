@@ -3,12 +3,10 @@ import os
 import random
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import huggingface_hub
 import pytest
 import torch
-from conftest import TEXT, run
 
 import tagwright
 from tagwright import Span, TagwrightError
@@ -23,7 +21,7 @@ from tagwright.training import distilling
 from tagwright.training.distilling import mixed
 from tagwright.training.teachers import Committee, label_texts, load_teacher
 
-SAVED = Path(__file__).parent / "saved" / "format-1"
+from tests.support import SAVED, TEXT, run
 
 
 class Scripted:

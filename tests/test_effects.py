@@ -4,13 +4,14 @@ import logging
 import re
 
 import pytest
-from conftest import ORDERS, REVIEWS
 
 import tagwright
 from tagwright import TagwrightError
 from tagwright.core.task_name import TaskName
 from tagwright.fitting.presets import PRESETS
 from tagwright.training.options import Options
+
+from tests.support import ORDERS, REVIEWS
 
 VALUES = {
     "activation": "hardtanh",

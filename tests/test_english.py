@@ -7,10 +7,11 @@ import subprocess
 import sys
 
 import pytest
-from conftest import run
 
 import tagwright
 from tagwright.tasks.loading import BUILT_IN
+
+from tests.support import run
 
 
 @pytest.fixture(scope="module")

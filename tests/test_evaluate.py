@@ -4,7 +4,6 @@ import json
 import shutil
 
 import pytest
-from conftest import ORDERS, REVIEWS, run
 from sklearn.metrics import f1_score
 
 from tagwright import Scores, TagwrightError
@@ -12,6 +11,8 @@ from tagwright.core.schemes import Scheme
 from tagwright.io.data import as_corpus
 from tagwright.review.mistakes import mistakes_of
 from tagwright.tasks.report import report
+
+from tests.support import ORDERS, REVIEWS, run
 
 TEXT = "Send two mugs to Lima by Friday"
 # The model finds QUANTITY, PRODUCT, CITY and DATE here. The gold data has two of them, one under another name.

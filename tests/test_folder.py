@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from conftest import ORDERS, TEXT, run
 
 import tagwright
 from tagwright import TagwrightError
@@ -19,7 +18,8 @@ from tagwright.core.finite import is_finite_graph
 from tagwright.io.model_folder import files_of, read_model, write_model
 from tagwright.text.pieces import Alphabet, Cutting, Method
 
-SAVED = Path(__file__).parent / "saved" / "format-1"
+from tests.support import ORDERS, SAVED, TEXT, run
+
 FILES = [
     "model.json",
     "word.onnx",

@@ -3,37 +3,18 @@ import json
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
-from conftest import run
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
 from tagwright.io.data import as_corpus
 from tagwright.io.formats import FORMATS, read_corpus
-from tagwright.io.offsets import as_text, tokenised
+from tagwright.io.offsets import tokenised
+
+from tests.support import json_lines, label_studio_task, labelled_texts, notes_of, quoted_spans, run
 
 TEXT = "😀 Ana left\r\nNew York."
 SPANS = [("Ana", "PER"), ("New York", "LOC")]
-
-
-def lines(*records):
-    return "".join(json.dumps(record) + "\n" for record in records)
-
-
-def spans(corpus):
-    return [(text[m.start : m.end], m.label) for text, marks in map(as_text, corpus.documents) for m in marks]
-
-
-def labelled(corpus):
-    return [(*document.texts, *document.labels) for document in corpus.documents]
-
-
-def notes(corpus):
-    return "\n".join(corpus.notes.summary())
-
-
-def studio(text, values, **more):
-    return {"data": {"text": text}, "annotations": [{"result": [{"value": value} for value in values], **more}]}
 
 
 def in_every_tool(marks, text=TEXT):
@@ -43,14 +24,19 @@ def in_every_tool(marks, text=TEXT):
         for (a, b, label), (quote, _) in zip(marks, SPANS, strict=True)
     ]
     return [
-        lines({"text": text, "label": marks}),
-        lines({"data": text, "labels": marks}),
-        lines(
-            {"text": text, "entities": [{"start_offset": a, "end_offset": b, "label": label} for a, b, label in marks]}
+        json_lines([{"text": text, "label": marks}]),
+        json_lines([{"data": text, "labels": marks}]),
+        json_lines(
+            [
+                {
+                    "text": text,
+                    "entities": [{"start_offset": a, "end_offset": b, "label": label} for a, b, label in marks],
+                }
+            ]
         ),
-        lines({"text": text, "entities": [{"start": a, "end": b, "type": label} for a, b, label in marks]}),
-        lines({"text": text, "spans": objects, "answer": "accept"}),
-        json.dumps([studio(text, values)]),
+        json_lines([{"text": text, "entities": [{"start": a, "end": b, "type": label} for a, b, label in marks]}]),
+        json_lines([{"text": text, "spans": objects, "answer": "accept"}]),
+        json.dumps([label_studio_task(text, values)]),
         json.dumps([{"id": 1, "text": text, "label": values}], indent=2),
         json.dumps([[text, {"entities": marks}]], indent=1),
         json.dumps({"classes": ["PER"], "annotations": [[text, {"entities": marks}], None]}),
@@ -60,7 +46,7 @@ def in_every_tool(marks, text=TEXT):
 @pytest.mark.parametrize("content", in_every_tool([[2, 5, "PER"], [12, 20, "LOC"]]))
 def test_each_tools_export(write, content):
     corpus = read_corpus(write(content))
-    assert (spans(corpus), notes(corpus)) == (SPANS, "")
+    assert (quoted_spans(corpus), notes_of(corpus)) == (SPANS, "")
 
 
 @pytest.mark.parametrize(
@@ -76,13 +62,13 @@ def test_each_tools_export(write, content):
 def test_offsets_that_count_otherwise_are_mended(write, marks, cause, tool):
     content = in_every_tool(marks)[tool]
     corpus = read_corpus(write(content * 2 if tool == 0 else content))
-    assert spans(corpus)[:2] == SPANS
-    assert cause in notes(corpus)
+    assert quoted_spans(corpus)[:2] == SPANS
+    assert cause in notes_of(corpus)
 
 
 def test_offsets_that_fit_either_counting_are_reported(write):
-    assert "may count an emoji as two: 1" in notes(
-        read_corpus(write(lines({"text": "😀我在北京住", "label": [[3, 5, "X"]]})))
+    assert "may count an emoji as two: 1" in notes_of(
+        read_corpus(write(json_lines([{"text": "😀我在北京住", "label": [[3, 5, "X"]]}])))
     )
 
 
@@ -90,17 +76,17 @@ def test_doccano_gets_utf16_offsets_that_read_back(tmp_path):
     corpus, path = as_corpus([("我😀在北京住", [(0, 1, "PER"), (3, 5, "LOC")])]), tmp_path / "a.jsonl"
     FORMATS["doccano"].write(corpus, path)
     assert json.loads(path.read_bytes())["label"] == [[0, 1, "PER"], [4, 6, "LOC", "北京"]]
-    assert spans(read_corpus(path)) == spans(corpus)
+    assert quoted_spans(read_corpus(path)) == quoted_spans(corpus)
 
 
 def test_spans_over_a_field_of_another_name(write):
-    content = lines({"body": "Ana left", "label": [[0, 3, "PER"]]})
-    assert spans(read_corpus(write(content), Reading(text_columns=["body"]))) == SPANS[:1]
+    content = json_lines([{"body": "Ana left", "label": [[0, 3, "PER"]]}])
+    assert quoted_spans(read_corpus(write(content), Reading(text_columns=["body"]))) == SPANS[:1]
     results = [{"to_name": "body", "value": {"start": 0, "end": 3, "labels": ["PER"]}}, {"type": "relation"}]
     task = {"data": {"text": "A title", "body": "Ana left"}, "annotations": [{"result": results}]}
     corpus = read_corpus(write(json.dumps([task])))
-    assert spans(corpus) == SPANS[:1]
-    assert "neither spans nor choices, left out: 1" in notes(corpus)
+    assert quoted_spans(corpus) == SPANS[:1]
+    assert "neither spans nor choices, left out: 1" in notes_of(corpus)
 
 
 def test_a_span_that_misses_its_quote_is_named(write):
@@ -110,8 +96,8 @@ def test_a_span_that_misses_its_quote_is_named(write):
 
 def test_spaces_are_trimmed_and_the_longest_overlap_wins(write):
     marks = [[0, 4, "PER"], [4, 12, "LOC"], [4, 18, "ORG"], [4, 18, "ORG"], [4, 18, "FAC"]]
-    corpus = read_corpus(write("\n" + lines({"text": "Ana New York Times", "label": marks})))
-    assert spans(corpus) == [("Ana", "PER"), ("New York Times", "ORG")]
+    corpus = read_corpus(write("\n" + json_lines([{"text": "Ana New York Times", "label": marks}])))
+    assert quoted_spans(corpus) == [("Ana", "PER"), ("New York Times", "ORG")]
     assert [[place.split(":")[1] for place in places] for places in corpus.notes.places.values()] == [
         ["2"],
         ["2"],
@@ -120,7 +106,7 @@ def test_spaces_are_trimmed_and_the_longest_overlap_wins(write):
 
 
 def test_a_span_inside_a_token_is_unknown_in_training_and_split_on_converting(write):
-    corpus = read_corpus(write(lines({"text": "see ref2020-05-01 now", "label": [[7, 17, "DATE"]]})))
+    corpus = read_corpus(write(json_lines([{"text": "see ref2020-05-01 now", "label": [[7, 17, "DATE"]]}])))
     (sentence,) = tokenised(corpus).sentences()
     assert (sentence.chunks, sentence.unknown, len(sentence.lost)) == ([], [1], 1)
     (sentence,) = tokenised(corpus, split=True).sentences()
@@ -128,7 +114,7 @@ def test_a_span_inside_a_token_is_unknown_in_training_and_split_on_converting(wr
 
 
 def test_words_are_cut_finer_where_many_spans_need_it(write):
-    corpus = tokenised(read_corpus(write(lines({"text": "a Lima-based firm", "label": [[2, 6, "LOC"]]}) * 5)))
+    corpus = tokenised(read_corpus(write(json_lines([{"text": "a Lima-based firm", "label": [[2, 6, "LOC"]]}]) * 5)))
     assert corpus.conventions.split_hyphens
     assert corpus.sentences()[0].chunks == [(1, 2, "LOC")]
 
@@ -144,19 +130,22 @@ def test_other_scripts_give_usable_tokens(text, start, end):
 
 def test_rejected_and_cancelled_annotations_are_left_out(write):
     span = {"start": 0, "end": 3, "label": "PER"}
-    prodigy = lines(*({"text": "Ana", "spans": [span], "answer": answer} for answer in ("reject", "accept", "ignore")))
+    prodigy = json_lines(
+        {"text": "Ana", "spans": [span], "answer": answer} for answer in ("reject", "accept", "ignore")
+    )
     tasks = [
-        studio("Ana", [span | {"labels": ["PER"]}], was_cancelled=is_cancelled) for is_cancelled in (True, False, True)
+        label_studio_task("Ana", [span | {"labels": ["PER"]}], was_cancelled=is_cancelled)
+        for is_cancelled in (True, False, True)
     ]
     for content in (prodigy, json.dumps(tasks)):
         corpus = read_corpus(write(content))
-        assert spans(corpus) == [("Ana", "PER")]
-        assert "left out: 2 " in notes(corpus)
+        assert quoted_spans(corpus) == [("Ana", "PER")]
+        assert "left out: 2 " in notes_of(corpus)
 
 
 def test_a_yes_to_one_span_leaves_the_other_words_unknown(write):
     record = {"text": "Ana met Bo", "spans": [{"start": 0, "end": 3, "label": "PER"}], "_view_id": "ner"}
-    (sentence,) = tokenised(read_corpus(write(lines(record)))).sentences()
+    (sentence,) = tokenised(read_corpus(write(json_lines([record])))).sentences()
     assert (sentence.chunks, sentence.unknown) == ([(0, 1, "PER")], [1, 2])
 
 
@@ -165,23 +154,23 @@ def test_brat(write, tmp_path):
     write("T1\tPER 2 5\tAna\r\nA1\tSure T1\r\nT2\tLOC 12 20\tNew York\r\nT3\tPART 22 26;37 40\tleft arm\r\n", "a.ann")
     write("Nobody has labelled this.", "b.txt")
     corpus = read_corpus(tmp_path)
-    assert "without an .ann file, left out: 1" in notes(corpus)
-    assert spans(corpus) == [*SPANS, ("left", "?"), ("arm", "?")]
-    assert "a.ann:4" in notes(corpus)
+    assert "without an .ann file, left out: 1" in notes_of(corpus)
+    assert quoted_spans(corpus) == [*SPANS, ("left", "?"), ("arm", "?")]
+    assert "a.ann:4" in notes_of(corpus)
 
 
 def test_integer_tags_need_names_unless_the_file_has_them(write, tmp_path):
     row, names = {"tokens": ["Ana", "left"], "ner_tags": [1, 0], "pos_tags": [5, 6]}, ["O", "B-PER"]
     with pytest.raises(TagwrightError, match="--label-names"):
-        read_corpus(write(lines(row)))
+        read_corpus(write(json_lines([row])))
     for given_names in (names, ["1=B-PER", "0=O"]):
-        assert spans(read_corpus(write(lines(row)), Reading(label_names=given_names))) == [("Ana", "PER")]
+        assert quoted_spans(read_corpus(write(json_lines([row])), Reading(label_names=given_names))) == [("Ana", "PER")]
     about = {"info": {"features": {"ner_tags": {"feature": {"names": names, "_type": "ClassLabel"}, "_type": "List"}}}}
     about["info"]["features"]["dropped"] = {"names": names}
     pyarrow.parquet.write_table(
         pa.Table.from_pylist([row], metadata={"huggingface": json.dumps(about)}), tmp_path / "a.parquet"
     )
-    assert spans(read_corpus(tmp_path / "a.parquet")) == [("Ana", "PER")]
+    assert quoted_spans(read_corpus(tmp_path / "a.parquet")) == [("Ana", "PER")]
 
 
 TEXTS = [
@@ -212,19 +201,19 @@ def rows(template, examples=QUOTED):
         ("a.tsv", rows("{}\t{}", TEXTS)),
         ("a.tsv", rows("{}\t{}", TEXTS).replace("pos\n", "pos\t\n", 1)),
         ("a.txt", rows('"__label__{1} {0}"', [(text.replace('"', '""'), label) for text, label in TEXTS])),
-        ("a.txt", lines(*({"text": text, "label": label, "entities": []} for text, label in TEXTS))),
-        ("a.txt", lines(*({"text": text, "label": label} for text, label in [*TEXTS, ("Hm", float("nan"))]))),
+        ("a.txt", json_lines({"text": text, "label": label, "entities": []} for text, label in TEXTS)),
+        ("a.txt", json_lines({"text": text, "label": label} for text, label in [*TEXTS, ("Hm", float("nan"))])),
         ("a.txt", "label\ttext\n" + rows("{1}\t{0}")),
         ("a.txt", rows("__label__{1} {0}", TEXTS)),
         ("a.txt", rows("{1} {0}", TEXTS)),
-        ("a.txt", lines(*({"text": text, "label": label} for text, label in TEXTS))),
-        ("a.txt", lines(*({"text": text, "label": [label]} for text, label in TEXTS))),
-        ("a.txt", lines(*({"text": text, "cats": {"pos": 0, "neg": 0} | {label: 1}} for text, label in TEXTS))),
-        ("a.json", json.dumps([studio(text, [{"choices": [label]}]) for text, label in TEXTS])),
+        ("a.txt", json_lines({"text": text, "label": label} for text, label in TEXTS)),
+        ("a.txt", json_lines({"text": text, "label": [label]} for text, label in TEXTS)),
+        ("a.txt", json_lines({"text": text, "cats": {"pos": 0, "neg": 0} | {label: 1}} for text, label in TEXTS)),
+        ("a.json", json.dumps([label_studio_task(text, [{"choices": [label]}]) for text, label in TEXTS])),
     ],
 )
 def test_labelled_texts_as_people_save_them(write, name, content):
-    assert labelled(read_corpus(write(content, name))) == TEXTS
+    assert labelled_texts(read_corpus(write(content, name))) == TEXTS
 
 
 @pytest.mark.parametrize(
@@ -241,7 +230,7 @@ def test_labelled_texts_are_not_taken_for_words(write, name, template, texts):
     examples = list(zip(texts, ["UP", "DOWN"] * 30, strict=False))
     empty_row = "\n" * (len(texts) == 10)
     content = rows(template, examples[:2]) + empty_row + rows(template, examples[2:])
-    assert labelled(read_corpus(write(content, name))) == examples
+    assert labelled_texts(read_corpus(write(content, name))) == examples
 
 
 def test_a_table_of_ten_columns_need_not_be_conllu(write):
@@ -251,7 +240,7 @@ def test_a_table_of_ten_columns_need_not_be_conllu(write):
 
 
 def test_a_header_that_is_only_guessed_is_reported(write):
-    assert "a.csv:1: ['Satz', 'Klasse']" in notes(read_corpus(write("Satz,Klasse\n" + rows("{},{}"), "a.csv")))
+    assert "a.csv:1: ['Satz', 'Klasse']" in notes_of(read_corpus(write("Satz,Klasse\n" + rows("{},{}"), "a.csv")))
 
 
 def test_the_first_quote_of_a_tsv_may_come_late(write):
@@ -280,14 +269,14 @@ def test_quoted_newlines_and_long_cells(write):
     text = "one\ntwo\n\n" + "three " * 50_000
     for delimiter in ",\t":
         content = f'text,label\n"{text}",a\nfour,b\n'.replace(",", delimiter)
-        assert labelled(read_corpus(write(content, "a.csv"))) == [(text, "a"), ("four", "b")]
+        assert labelled_texts(read_corpus(write(content, "a.csv"))) == [(text, "a"), ("four", "b")]
 
 
 def test_a_folder_for_each_class(tmp_path):
     for label, name in [("neg", "1.txt"), ("pos", "1.txt"), ("pos", ".DS_Store")]:
         (tmp_path / label).mkdir(exist_ok=True)
         (tmp_path / label / name).write_text(f"so {label}\n")
-    assert labelled(read_corpus(tmp_path)) == [("so neg", "neg"), ("so pos", "pos")]
+    assert labelled_texts(read_corpus(tmp_path)) == [("so neg", "neg"), ("so pos", "pos")]
 
 
 def test_folders_of_splits_are_no_classes(tmp_path):
@@ -301,8 +290,8 @@ def test_folders_of_splits_are_no_classes(tmp_path):
 def test_labels_that_differ_in_case_become_one_and_say_so(write):
     corpus = read_corpus(write("text,label\na,Positive\nb,positive \nc,positive\nd,\ne,bad\n", "a.csv"))
     assert corpus.label_counts() == {"positive": 3, "bad": 1}
-    assert "Labels 'Positive', read as 'positive': 1" in notes(corpus)
-    assert "without a label, left out: 1" in notes(corpus)
+    assert "Labels 'Positive', read as 'positive': 1" in notes_of(corpus)
+    assert "without a label, left out: 1" in notes_of(corpus)
 
 
 @pytest.mark.parametrize(
@@ -320,16 +309,16 @@ def test_labels_that_differ_in_case_become_one_and_say_so(write):
     ],
 )
 def test_several_labels(write, name, content, reading):
-    assert labelled(read_corpus(write(content, name), reading)) == [("one", "a", "b"), ("two", "b")]
+    assert labelled_texts(read_corpus(write(content, name), reading)) == [("one", "a", "b"), ("two", "b")]
 
 
 def test_snli_skips_undecided_pairs(write):
     records = [
         {"annotator_labels": ["x"], "gold_label": g, "sentence1": "a b", "sentence2": "c"} for g in ("neutral", "-")
     ]
-    corpus = read_corpus(write(lines(*records)))
-    assert (corpus.task, labelled(corpus)) == ("pair", [("a b", "c", "neutral")])
-    assert "label -, left out: 1" in notes(corpus)
+    corpus = read_corpus(write(json_lines(records)))
+    assert (corpus.task, labelled_texts(corpus)) == ("pair", [("a b", "c", "neutral")])
+    assert "label -, left out: 1" in notes_of(corpus)
 
 
 @pytest.mark.parametrize(
@@ -341,7 +330,7 @@ def test_snli_skips_undecided_pairs(write):
         ("a.csv", "text,label\nAna left,B-PER O O\n", "a.csv:2: 2 tokens but 3 tags"),
         ("a.csv", 'text,label\nAna left,"[{""start"": 0}]"\n', "a.csv:2: .*--span-keys"),
         ("a.csv", "tokens,tags\n" + "['a' 'b'],B-X O\n" * 3 + "['a' 'b',B-X O\n", "a.csv:5: .*is no list"),
-        ("a.jsonl", lines(*({"text": "a", "label": y} for y in [[1, 0]] * 9 + [[1]])), "a.jsonl:10: .*not 2 times"),
+        ("a.jsonl", json_lines({"text": "a", "label": y} for y in [[1, 0]] * 9 + [[1]]), "a.jsonl:10: .*not 2 times"),
         ("a.csv", "id,label\n1,0\n2,1\n", "which column has the texts"),
         ("a.jsonl", '{"text": "a", "spans": [{"start": 0, "end": 1, "label": "X", "text": 5}]}', "5 is no text"),
         ("a.jsonl", '{"text": "a", "label": "x"}\n{"text": "b"\n', "a.jsonl:2: is not valid JSON"),
@@ -374,15 +363,13 @@ EXAMPLES = {
     ("name", "task"), [(f.name, task) for f in FORMATS.values() if f.write for task in f.holds if task in EXAMPLES]
 )
 def test_every_format_round_trips(tmp_path, name, task):
-    corpus, path = (
-        as_corpus(EXAMPLES[task]),
-        tmp_path
-        / f"out.{name}".replace("docbin", "spacy").replace("t.spacy", "t.spacy" if name == "docbin" else "t.json"),
-    )
+    suffix = {"docbin": "spacy", "spacy": "json"}.get(name, name)
+    corpus, path = as_corpus(EXAMPLES[task]), tmp_path / f"out.{suffix}"
     FORMATS[name].write(corpus, path)
     again = read_corpus(path)
     assert again.source.split(";")[0] in (name, "jsonl")
-    assert (spans if task == "tag" else labelled)(again) == (spans if task == "tag" else labelled)(corpus)
+    annotations_of = quoted_spans if task == "tag" else labelled_texts
+    assert annotations_of(again) == annotations_of(corpus)
     if task == "tag" and again.documents[0].text:
         assert again.texts() == corpus.texts()
 
@@ -395,18 +382,18 @@ def test_no_cell_that_we_write_is_a_formula(tmp_path):
 def test_a_long_number_is_searched_for_formulas_once(tmp_path):
     corpus = as_corpus([("-" + "1" * 300_000 + "x", "a")])
     FORMATS["csv"].write(corpus, tmp_path / "a.csv")
-    assert labelled(read_corpus(tmp_path / "a.csv")) == labelled(corpus)
+    assert labelled_texts(read_corpus(tmp_path / "a.csv")) == labelled_texts(corpus)
 
 
 def test_half_an_emoji_is_shown_or_refused(write, tmp_path):
-    path = write(lines({"text": "cut \ud83d", "label": "a"}))
+    path = write(json_lines([{"text": "cut \ud83d", "label": "a"}]))
     assert "\\ud83d" in run("check", path).stdout
     result = run("convert", path, "--to", "parquet", "-o", tmp_path / "a.parquet")
     assert (result.returncode, "half an emoji" in result.stderr) == (2, True)
 
 
 def test_a_line_of_only_a_byte_order_mark_is_empty(write):
-    assert labelled(read_corpus(write("a one\n\ufeff \n"), Reading(format="label-first"))) == [("one", "a")]
+    assert labelled_texts(read_corpus(write("a one\n\ufeff \n"), Reading(format="label-first"))) == [("one", "a")]
 
 
 def test_convert_keeps_documents_and_unknown_tags_and_changes_schemes(write, tmp_path):
@@ -443,7 +430,7 @@ PIECES = ["text", "label", "a b", "__label__x", "1", ",", ";", "\t", '"', " ", "
 
 
 @given(
-    content=st.lists(JSON, max_size=3).map(lambda records: lines(*records))
+    content=st.lists(JSON, max_size=3).map(lambda records: json_lines(records))
     | st.lists(st.sampled_from(PIECES)).map("".join),
     name=st.sampled_from([None, None, *FORMATS]),
     suffix=st.sampled_from(["txt", "csv", "jsonl"]),
@@ -464,4 +451,4 @@ def test_marks_survive_being_split_into_words(text, cuts):
     cuts = sorted(cut for cut in cuts if cut <= len(text))
     corpus = as_corpus([(text, [(start, end, "X") for start, end in zip(cuts[::2], cuts[1::2], strict=False)])])
     chunks = ["".join(s.words[c.start : c.end]) for s in tokenised(corpus, split=True).sentences() for c in s.chunks]
-    assert chunks == ["".join(quote.split()) for quote, _ in spans(corpus)]
+    assert chunks == ["".join(quote.split()) for quote, _ in quoted_spans(corpus)]

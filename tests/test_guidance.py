@@ -4,7 +4,6 @@ import pickle
 import random
 
 import pytest
-from conftest import TEXT, run
 
 import tagwright
 from tagwright import TagwrightError
@@ -13,9 +12,7 @@ from tagwright.io.data import as_corpus
 from tagwright.io.name_lists import read_gazetteers
 from tagwright.tasks.spans.supervision import supervision
 
-
-def found(model, text=TEXT):
-    return {span.text: span.label for span in model.predict(text)}
+from tests.support import TEXT, labels_found, run
 
 
 def test_rules_constrain_decoding(tagger):
@@ -25,10 +22,10 @@ def test_rules_constrain_decoding(tagger):
     spans = {span.text: span for span in ruled.predict(TEXT)}
     assert (spans["cups to"].label, spans["Cape Town"].label) == ("DATE", "CITY")
     assert spans["cups to"].score == pytest.approx(1)
-    assert found(ruled).get("Friday") != "DATE"
+    assert labels_found(ruled).get("Friday") != "DATE"
     assert "three" not in spans
-    assert found(tagger)["Friday"] == "DATE"
-    assert found(ruled, "Send mugs to Lima.") == found(tagger, "Send mugs to Lima.")
+    assert labels_found(tagger)["Friday"] == "DATE"
+    assert labels_found(ruled, "Send mugs to Lima.") == labels_found(tagger, "Send mugs to Lima.")
 
 
 def test_rules_travel_with_the_model(model_folder, write, tmp_path):
@@ -36,7 +33,7 @@ def test_rules_travel_with_the_model(model_folder, write, tmp_path):
     ruled = tagwright.load(model_folder, rules=path)
     ruled.save(tmp_path / "ruled")
     for model in (ruled, tagwright.load(tmp_path / "ruled"), pickle.loads(pickle.dumps(ruled))):
-        assert found(model)["Please"] == "CITY"
+        assert labels_found(model)["Please"] == "CITY"
     assert '"text": "Please"}' in run("predict", "-m", model_folder, "--rules", path, "--text", TEXT).stdout
 
 
@@ -125,7 +122,7 @@ URGENT = [
 
 def test_a_new_label_leaves_the_old_ones_as_they_were(tagger, orders):
     extended = tagwright.train(URGENT, start_from=tagger, epochs=60)
-    assert found(extended, "Send mugs quickly") == {"mugs": "PRODUCT", "quickly": "SPEED"}
+    assert labels_found(extended, "Send mugs quickly") == {"mugs": "PRODUCT", "quickly": "SPEED"}
     old = [extended.tags.names.index(name) for name in tagger.tags.names]
     before, after = (model.map_scores(orders.tokens(), lambda scores, *_: scores)[0] for model in (tagger, extended))
     assert after[:, old] == pytest.approx(before, abs=0.02)
@@ -134,8 +131,8 @@ def test_a_new_label_leaves_the_old_ones_as_they_were(tagger, orders):
 def test_going_on_with_some_labels_keeps_the_others(model_folder):
     examples = [(["Send", "two", "mugs", "to", "Mars"], ["O", "O", "O", "O", "B-CITY"]), *URGENT]
     model = tagwright.train(examples, start_from=model_folder, epochs=40)
-    assert found(model, "Send two mugs to Mars") == {"two": "QUANTITY", "mugs": "PRODUCT", "Mars": "CITY"}
-    assert found(model, "Ship mugs fast") == {"mugs": "PRODUCT", "fast": "SPEED"}
+    assert labels_found(model, "Send two mugs to Mars") == {"two": "QUANTITY", "mugs": "PRODUCT", "Mars": "CITY"}
+    assert labels_found(model, "Ship mugs fast") == {"mugs": "PRODUCT", "fast": "SPEED"}
 
 
 def test_a_classifier_goes_on_only_with_all_its_classes(classifier):

@@ -78,7 +78,8 @@ def changed_settings():
 
 def test_importing_every_module_changes_only_the_telemetry_setting():
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}  # ONNX Runtime is imported before Tagwright here.
-    result = subprocess.run([sys.executable, __file__], env=environment, stdout=subprocess.PIPE, check=True)
+    command = [sys.executable, "-P", __file__]  # Without -P, the folders beside this file could be imported.
+    result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
     assert json.loads(result.stdout) == ["$ORT_DISABLE_TELEMETRY"]
 
 

@@ -13,7 +13,6 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 import spacy
-from conftest import REVIEWS, TEXT
 from scipy import sparse
 from sklearn.model_selection import GridSearchCV
 from spacy.cli.package import package
@@ -24,6 +23,8 @@ from tagwright.core.schemes import tags_of
 from tagwright.integrations import hub
 from tagwright.integrations.sklearn import SequenceTagger, TextClassifier
 from tagwright.io.data import as_corpus
+
+from tests.support import REVIEWS, TEXT
 
 TEXTS = [None, "", *(f"😀 Send {n} mugs to Lima, the lamp was great" for n in range(200))]
 

@@ -4,7 +4,6 @@ import os
 import pty
 import stat
 import subprocess
-import sys
 import zipfile
 
 import pytest
@@ -12,8 +11,9 @@ import pytest
 from tagwright import TagwrightError
 from tagwright.io.files import read_text
 
+from tests.support import COMMAND
+
 COLUMNS = "Ana\tB-PER\nleft\tO\n\n"
-COMMAND = [sys.executable, "-m", "tagwright"]
 
 
 def test_no_input_is_overwritten(cli, write, model_folder, tmp_path):

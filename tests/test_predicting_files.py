@@ -6,13 +6,14 @@ import json
 
 import pyarrow.parquet
 import pytest
-from conftest import run
 
 import tagwright
 from tagwright import Reading, TagwrightError
 from tagwright.io import files
 from tagwright.io.inputs import Input
 from tagwright.tasks.labels.model import Classifier
+
+from tests.support import run
 
 
 @pytest.fixture

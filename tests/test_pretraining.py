@@ -3,11 +3,12 @@ import random
 
 import numpy as np
 import pytest
-from conftest import run
 from sklearn.linear_model import LogisticRegression
 
 import tagwright
 from tagwright.io.vectors import read_vectors
+
+from tests.support import run
 
 TOWNS, THINGS = ([f"{kind}{number}" for number in range(60)] for kind in ("Town", "thing"))
 

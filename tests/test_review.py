@@ -1,13 +1,13 @@
 import json
 
-from conftest import ORDERS, run
-
 from tagwright.io.data import as_corpus
 from tagwright.review.checks import check
 from tagwright.review.mistakes import mistakes_of, suspects
 from tagwright.review.page import evaluation_page
 from tagwright.tasks.reliability import Reliability
 from tagwright.text.lexicon import Lexicon
+
+from tests.support import ORDERS, run
 
 WORDS = ["Send", "two", "mugs", "to", "Cape", "Town", "by", "Friday", "<script>"]
 WRONG = ["B-DATE", "O", "B-CITY", "O", "B-CITY", "O", "O", "B-DATE", "O"]

@@ -1,11 +1,12 @@
 import json
 
 import pytest
-from conftest import run
 
 import tagwright
 from tagwright import TagwrightError
 from tagwright.io.formats import read_corpus
+
+from tests.support import run
 
 TEXT = "😀. cooks sold the mugs and pilots left."
 WORDS = ["cooks", "sold", "the", "mugs", "and", "pilots", "left", "."]

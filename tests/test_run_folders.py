@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ORDERS, REVIEWS, run
 
 import tagwright
 from tagwright import TagwrightError
 
-SAVED = Path(__file__).parent / "saved" / "format-1"
+from tests.support import ORDERS, REVIEWS, SAVED, run
+
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="Windows has neither modes nor a limit on files' sizes")
 
 

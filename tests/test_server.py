@@ -2,45 +2,25 @@ import os
 import re
 import shutil
 import signal
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from threading import Event
 
 import httpx
 import pytest
-from conftest import TEXT, inputs_for
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
 from tagwright.server import endpoint
 from tagwright.server.app import create_app
 
-
-def entities(tagger, text):
-    return [
-        {"entity_group": s.label, "score": s.score, "word": s.text, "start": s.start, "end": s.end}
-        for s in tagger.predict(text)
-    ]
+from tests.support import TEXT, entities, inputs_for, serving
 
 
 @pytest.fixture(scope="module")
 def client(tagger):
     with TestClient(create_app(tagger, max_body=100_000, max_text=50_000)) as client:
         yield client
-
-
-@contextmanager
-def serving(*arguments):
-    command = [sys.executable, "-m", "tagwright", "serve", "--port", "0", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
-        try:
-            url = process.stdout.readline().split()[-1]
-            yield url, process
-        finally:
-            process.terminate()
 
 
 def test_answers_have_the_shape_of_pipelines(client, tagger):

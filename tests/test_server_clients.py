@@ -2,13 +2,13 @@
 
 import httpx
 import pytest
-from conftest import TEXT, run
 from fastapi.testclient import TestClient
 from huggingface_hub import InferenceClient
 from huggingface_hub.errors import HfHubHTTPError
-from test_server import serving
 
 from tagwright.server.app import create_app
+
+from tests.support import TEXT, run, serving
 
 REVIEW = "The lamp was awful."
 

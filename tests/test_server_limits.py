@@ -9,12 +9,13 @@ import tracemalloc
 from itertools import repeat
 
 import pytest
-from conftest import TEXT
 from fastapi.testclient import TestClient
 
 import tagwright
 from tagwright.server import endpoint, results, transfer
 from tagwright.server.app import create_app
+
+from tests.support import COMMAND, TEXT
 
 LONG = {"inputs": TEXT * 100}
 
@@ -177,9 +178,7 @@ def test_serving_is_not_said_by_a_server_that_cannot_start(model_folder, workers
 def test_a_port_in_use_is_one_line(model_folder):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         command = [
-            sys.executable,
-            "-m",
-            "tagwright",
+            *COMMAND,
             "serve",
             "-m",
             model_folder,

@@ -22,6 +22,8 @@ from tagwright.io.formats import FORMATS
 from tagwright.io.name_lists import read_gazetteers
 from tagwright.io.offsets import tokenised
 
+from tests.support import json_lines, labelled_texts, notes_of, words_and_chunks
+
 SENTENCES = [
     (["Ana", "Ruiz", "left", "Lima", "."], [Chunk(0, 2, "PER"), Chunk(3, 4, "LOC")]),
     (["Well", ",", "nobody", "came"], []),
@@ -33,18 +35,6 @@ TAGS = [tags_of(chunks, len(words)) for words, chunks in SENTENCES]
 COLUMNS = "\n".join("".join(map("{}\t{}\n".format, *pair)) for pair in zip(WORDS, TAGS, strict=True))
 
 
-def content(corpus):
-    return [(list(sentence.words), list(sentence.chunks)) for sentence in tokenised(corpus).sentences()]
-
-
-def labelled(corpus):
-    return [(*document.texts, *document.labels) for document in corpus.documents]
-
-
-def notes(corpus):
-    return "\n".join(corpus.notes.summary())
-
-
 def records(words_key, spans_key, span, text_key=None):
     """`span` makes an entry from the label, the quote, and the offsets in characters and in words."""
     rows = []
@@ -54,10 +44,6 @@ def records(words_key, spans_key, span, text_key=None):
         cells = {text_key: " ".join(words), words_key: words, spans_key: spans}
         rows.append({key: cell for key, cell in cells.items() if key})
     return rows
-
-
-def lines(rows):
-    return "".join(json.dumps(row) + "\n" for row in rows)
 
 
 def delimited(rows, delimiter=","):
@@ -76,7 +62,7 @@ def save(request, write, tmp_path):
             book.save(tmp_path / "a.xlsx")
             return tmp_path / "a.xlsx"
         return {
-            "jsonl": lambda: write(lines(rows)),
+            "jsonl": lambda: write(json_lines(rows)),
             "array": lambda: write(json.dumps(rows, indent=1), "a.json"),
             "wrapped": lambda: write(json.dumps({"version": 1, "examples": rows}), "a.json"),
             "csv": lambda: write(delimited(rows), "a.csv"),
@@ -146,7 +132,7 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_in_every_container(save, shape):
     corpus = as_corpus(save(SHAPES[shape]))
-    assert (content(corpus), notes(corpus)) == (SENTENCES, "")
+    assert (words_and_chunks(corpus), notes_of(corpus)) == (SENTENCES, "")
 
 
 def inline(template):
@@ -188,7 +174,7 @@ RASA = 'version: "3.1"\nnlu:\n- intent: tell\n  examples: |\n' + re.sub(
         delimited(SHAPES["other keys"]).replace("}, {", "}\n {"),
         delimited([{"tokens": tuple(words), "tags": tuple(tags)} for words, tags in zip(WORDS, TAGS, strict=True)]),
         json.dumps({key: [row[key] for row in SHAPES["triples"]] for key in ("text", "label")}),
-        lines(row | {"entities": f"```json\n{json.dumps(row['entities'])}\n```"} for row in SHAPES["mentions"]),
+        json_lines(row | {"entities": f"```json\n{json.dumps(row['entities'])}\n```"} for row in SHAPES["mentions"]),
         COLUMNS.replace("\tO", "\t-"),
         WEBANNO,
         conllu(lambda tag: f"SpaceAfter=No|name={tag}").replace("\tX\t", "\t_\t"),
@@ -211,7 +197,7 @@ RASA = 'version: "3.1"\nnlu:\n- intent: tell\n  examples: |\n' + re.sub(
     ids=lambda text: text[:25],
 )
 def test_other_files_of_the_same_sentences(write, text):
-    assert content(as_corpus(write(text))) == SENTENCES
+    assert words_and_chunks(as_corpus(write(text))) == SENTENCES
 
 
 def test_documents_come_from_marks_or_from_a_column(write):
@@ -235,7 +221,7 @@ def test_plain_tags_beside_the_ids_of_many_sentences(write):
 
 
 def test_rasa_also_gives_its_intents(write):
-    assert labelled(as_corpus(write(RASA), task="classify")) == [(text, "tell") for text in TEXTS]
+    assert labelled_texts(as_corpus(write(RASA), task="classify")) == [(text, "tell") for text in TEXTS]
 
 
 def test_a_dash_is_unknown_and_a_label_may_have_a_space(write):
@@ -247,9 +233,9 @@ def test_a_dash_is_unknown_and_a_label_may_have_a_space(write):
 
 def test_mentions_are_whole_words_and_the_missing_are_counted(write):
     mentions = [{"text": "Lima", "type": "LOC"}, {"text": "Lima", "type": "LOC"}, {"text": "Peru", "type": "LOC"}]
-    corpus = as_corpus(write(lines([{"text": "Lima, Limassol or Lima", "entities": mentions}])))
+    corpus = as_corpus(write(json_lines([{"text": "Lima, Limassol or Lima", "entities": mentions}])))
     assert [mark[:2] for mark in corpus.documents[0].marks] == [(0, 4), (18, 22)]
-    assert re.fullmatch(r"Mentions that are not in their text.*: 1 .*'Peru'\)", notes(corpus))
+    assert re.fullmatch(r"Mentions that are not in their text.*: 1 .*'Peru'\)", notes_of(corpus))
 
 
 def test_links_and_html_in_texts_are_no_spans(write):
@@ -275,7 +261,10 @@ def test_links_and_html_in_texts_are_no_spans(write):
 )
 def test_other_fields_leave_classes_as_classes(write, more):
     examples = [("so it", "a"), ("so it", "b")] * 3
-    assert labelled(as_corpus(write(lines({"text": text, "label": y} | more for text, y in examples)))) == examples
+    assert (
+        labelled_texts(as_corpus(write(json_lines({"text": text, "label": y} | more for text, y in examples))))
+        == examples
+    )
 
 
 @pytest.mark.parametrize(
@@ -285,17 +274,19 @@ def test_other_fields_leave_classes_as_classes(write, more):
 def test_a_class_may_be_a_word_that_also_names_columns(write, header, first):
     rows = [first, *(f"The {n} lamp is <e1>very</e1> good,{label}" for n in range(5) for label in ("spam", "ham"))]
     numbered = [f"{at},{row}" if header[:1] == "," else row for at, row in enumerate(rows)]
-    assert labelled(as_corpus(write(header + "\n".join(numbered), "a.csv"))) == [tuple(row.split(",")) for row in rows]
+    assert labelled_texts(as_corpus(write(header + "\n".join(numbered), "a.csv"))) == [
+        tuple(row.split(",")) for row in rows
+    ]
 
 
 def test_a_quote_may_be_a_word(write):
     for text in ('1,",O\n1,Ana,B-PER\n1,",O\n', '1\t""""\tO\n1\tAna\tB-PER\n1\t""""\tO\n'):
-        assert content(as_corpus(write(text, "a.csv"))) == [(['"', "Ana", '"'], [(1, 2, "PER")])]
+        assert words_and_chunks(as_corpus(write(text, "a.csv"))) == [(['"', "Ana", '"'], [(1, 2, "PER")])]
 
 
 def test_the_first_span_may_come_late(write):
     rows = [{"text": "Lima", "spans": [], "label": "a"}] * 5100 + [{"text": "Lima", "spans": [[0, 4, "LOC"]]}]
-    assert as_corpus(write(lines(rows))).labels == ["LOC"]
+    assert as_corpus(write(json_lines(rows))).labels == ["LOC"]
 
 
 def test_folders_and_several_paths_are_one_corpus(tmp_path):
@@ -304,14 +295,14 @@ def test_folders_and_several_paths_are_one_corpus(tmp_path):
         path.parent.mkdir(exist_ok=True)
         path.write_text(block)
     (tmp_path / "README.md").write_text("About these files")
-    assert content(as_corpus(tmp_path)) == content(as_corpus(paths)) == SENTENCES
-    assert content(as_corpus(tmp_path / "news")) == SENTENCES[:2]
-    assert "not data, left out: 1" in notes(as_corpus(tmp_path))
+    assert words_and_chunks(as_corpus(tmp_path)) == words_and_chunks(as_corpus(paths)) == SENTENCES
+    assert words_and_chunks(as_corpus(tmp_path / "news")) == SENTENCES[:2]
+    assert "not data, left out: 1" in notes_of(as_corpus(tmp_path))
 
 
 def test_files_of_words_and_of_texts_join(write):
-    paths = [write(COLUMNS), write(lines(SHAPES["triples"]), "b.jsonl")]
-    assert content(as_corpus(paths)) == SENTENCES * 2
+    paths = [write(COLUMNS), write(json_lines(SHAPES["triples"]), "b.jsonl")]
+    assert words_and_chunks(as_corpus(paths)) == SENTENCES * 2
     with pytest.raises(TagwrightError, match="give files of one kind"):
         as_corpus([*paths, write("text,label\nso good,a\n", "c.csv")])
 
@@ -319,8 +310,8 @@ def test_files_of_words_and_of_texts_join(write):
 def test_parallel_files(write, tmp_path):
     paths = [write("\n".join(TEXTS), "seq.in"), write("\n".join(map(" ".join, TAGS)), "seq.out")]
     write("a\nb\na\n", "label")
-    assert content(as_corpus(tmp_path)) == content(as_corpus(paths)) == SENTENCES
-    assert labelled(as_corpus(tmp_path, task="classify")) == list(zip(TEXTS, "aba", strict=True))
+    assert words_and_chunks(as_corpus(tmp_path)) == words_and_chunks(as_corpus(paths)) == SENTENCES
+    assert labelled_texts(as_corpus(tmp_path, task="classify")) == list(zip(TEXTS, "aba", strict=True))
     for path in paths:
         with pytest.raises(TagwrightError, match=f"parallel files; give their folder, {tmp_path}"):
             as_corpus(path)
@@ -330,7 +321,7 @@ def test_training_and_test_data_are_not_joined_unless_named(write, tmp_path):
     paths = [write(COLUMNS, "train.conll"), write(COLUMNS, "test.conll")]
     with pytest.raises(TagwrightError, match=r"such as \S+train.conll, or name each"):
         as_corpus(tmp_path)
-    assert content(as_corpus(paths)) == SENTENCES * 2
+    assert words_and_chunks(as_corpus(paths)) == SENTENCES * 2
 
 
 def test_unlabelled_text_is_no_classes(write):
@@ -355,7 +346,7 @@ NAMES = {"tokens": ["Ana", "Ruiz", "met", "Bo", "Li", "."], "entities": [[0, 1, 
         (TWO_LAYERS, "--tag-column 2", {"PER": 2, "LOC": 2}),
         (TWO_LAYERS.replace("\tO\n", "\t_\n"), "--tag-column 3", {"LOCpart": 1}),
         (
-            lines([{"text": "Yes, Ana", "spans": [{"token_start": 1, "token_end": 2, "label": "X"}]}]),
+            json_lines([{"text": "Yes, Ana", "spans": [{"token_start": 1, "token_end": 2, "label": "X"}]}]),
             "--offsets words",
             {"X": 1},
         ),
@@ -364,18 +355,18 @@ NAMES = {"tokens": ["Ana", "Ruiz", "met", "Bo", "Li", "."], "entities": [[0, 1, 
         (conllu(lambda tag: f"name={tag}"), "--tag-column 4", {"X": 15}),
         (QUESTIONS, "--label-column urgent", {"no": 1, "yes": 1}),
         (
-            lines(row | {"more": [[0, row["text"].index(" "), "X"]]} for row in SHAPES["triples"]),
+            json_lines(row | {"more": [[0, row["text"].index(" "), "X"]]} for row in SHAPES["triples"]),
             "--label-column more",
             {"X": 3},
         ),
-        (lines([NAMES]), "--offsets words-inclusive", {"PER": 2}),
+        (json_lines([NAMES]), "--offsets words-inclusive", {"PER": 2}),
         (
-            lines(records(None, "label", lambda label, *at: [at[-2], at[-1], label], "text")),
+            json_lines(records(None, "label", lambda label, *at: [at[-2], at[-1], label], "text")),
             "--offsets words",
             {"PER": 2, "LOC": 2},
         ),
         (
-            lines(UNKNOWN_KEYS).replace('"b"', '"END"').replace('"c"', '"LABEL"').replace("LABEL", "Z"),
+            json_lines(UNKNOWN_KEYS).replace('"b"', '"END"').replace('"c"', '"LABEL"').replace("LABEL", "Z"),
             "--span-keys START,END,Z",
             {"PER": 2, "LOC": 2},
         ),
@@ -402,10 +393,10 @@ def test_following_a_refusals_advice_works(cli, write, text, advice, labels):
     ("text", "option"),
     [
         (QUESTIONS, "--label-column=label"),
-        (lines(SHAPES["triples"]), "--scheme=bioes"),
-        (lines(SHAPES["triples"]), "--token-column=1"),
-        (lines(SHAPES["triples"]), "--header"),
-        (lines(SHAPES["lists"]), "--offsets=words"),
+        (json_lines(SHAPES["triples"]), "--scheme=bioes"),
+        (json_lines(SHAPES["triples"]), "--token-column=1"),
+        (json_lines(SHAPES["triples"]), "--header"),
+        (json_lines(SHAPES["lists"]), "--offsets=words"),
         (COLUMNS, "--label-names=O,B-PER"),
         (COLUMNS, "--several-labels"),
         ("__label__a one\n__label__b two\n", "--text-column=2"),
@@ -419,15 +410,15 @@ def test_an_option_without_effect_is_refused(cli, write, text, option):
 
 def test_an_option_may_be_for_the_dev_data_alone(write):
     dev = write(TWO_LAYERS, "dev.txt")
-    _, corpus = as_corpora(write(lines(SHAPES["triples"])), dev, Reading(tag_column=2))
-    assert content(corpus) == SENTENCES
+    _, corpus = as_corpora(write(json_lines(SHAPES["triples"])), dev, Reading(tag_column=2))
+    assert words_and_chunks(corpus) == SENTENCES
 
 
 def test_label_studios_short_export_has_one_row_for_each_finished_task(save):
     tasks = [(1, 7, "so late", "a"), (1, 8, "so late", "b"), (2, None, "so dear", None), (3, 9, "so bad", "a")]
     rows = [{"id": task, "annotator": who, "annotation_id": who, "text": t, "mood": y} for task, who, t, y in tasks]
     corpus = as_corpus(save(rows))
-    assert labelled(corpus) == [("so late", "b"), ("so bad", "a")]
+    assert labelled_texts(corpus) == [("so late", "b"), ("so bad", "a")]
     assert [len(places) for places in corpus.notes.places.values()] == [1, 1]
 
 
@@ -448,18 +439,18 @@ def test_label_studio_spans_that_cannot_be_placed(write, text, value, cause):
     ("text", "reading"),
     [
         (
-            lines({"text": t, "label": y} for t, y in [("one", [1, 0]), ("two", [0, 0])]),
+            json_lines({"text": t, "label": y} for t, y in [("one", [1, 0]), ("two", [0, 0])]),
             Reading(label_names=["a", "b"]),
         ),
         ("text,a,b\none,1,0\ntwo,0,0\n", Reading(label_columns=["a", "b"])),
-        (lines({"text": t, "label": "a", "answer": y} for t, y in [("one", "accept"), ("two", "reject")]), None),
-        (lines({"text": t, "cats": {"a": y}} for t, y in [("one", 1.0), ("two", 0.0)]), None),
+        (json_lines({"text": t, "label": "a", "answer": y} for t, y in [("one", "accept"), ("two", "reject")]), None),
+        (json_lines({"text": t, "cats": {"a": y}} for t, y in [("one", 1.0), ("two", 0.0)]), None),
         ("text,label\none,a\ntwo,\n", Reading(several_labels=True)),
     ],
 )
 def test_texts_that_were_denied_every_label_are_kept(write, text, reading):
     corpus = as_corpus(write(text), reading)
-    assert (labelled(corpus), corpus.has_several_labels) == ([("one", "a"), ("two",)], True)
+    assert (labelled_texts(corpus), corpus.has_several_labels) == ([("one", "a"), ("two",)], True)
 
 
 @pytest.mark.parametrize(
@@ -488,7 +479,7 @@ def test_one_label_with_yes_and_no_trains(write, preset):
     answers = [
         (f"{word} {at}", answer) for at in range(20) for word, answer in [("awful", "accept"), ("fine", "reject")]
     ]
-    path = write(lines({"text": text, "label": "RUDE", "answer": answer} for text, answer in answers))
+    path = write(json_lines({"text": text, "label": "RUDE", "answer": answer} for text, answer in answers))
     model = tagwright.train(path, preset=preset)
     assert [result.labels for result in model.predict_many(["awful", "fine"])] == [["RUDE"], []]
 
@@ -503,13 +494,13 @@ def test_a_doc_bin_gives_what_was_set(tmp_path):
     assert (marked.chunks, marked.unknown, untouched.unknown) == ([(0, 1, "PER")], [], [0, 1])
     doc = Doc(vocab, words)
     doc.spans["sc"] = [Span(doc, 0, 1, "PER")]
-    assert content(read(doc)) == [(words, [(0, 1, "PER")])]
+    assert words_and_chunks(read(doc)) == [(words, [(0, 1, "PER")])]
     tagged = read(Doc(vocab, words * 2, pos=["PROPN", "VERB"] * 2, sent_starts=[True, False] * 2))
-    assert (tagged.plain, content(tagged)) == (True, [(words, [(0, 1, "PROPN"), (1, 2, "VERB")])] * 2)
+    assert (tagged.plain, words_and_chunks(tagged)) == (True, [(words, [(0, 1, "PROPN"), (1, 2, "VERB")])] * 2)
     FORMATS["docbin"].write(tagged, tmp_path / "b.spacy")
     (written,) = DocBin().from_disk(tmp_path / "b.spacy").get_docs(vocab)
     assert ([token.pos_ for token in written if token.text.strip()], written.ents) == (["PROPN", "VERB"] * 2, ())
-    assert content(as_corpus(tmp_path / "b.spacy")) == content(tagged)
+    assert words_and_chunks(as_corpus(tmp_path / "b.spacy")) == words_and_chunks(tagged)
 
 
 def test_a_workbook_may_have_a_sheet_of_remarks(tmp_path):
@@ -520,12 +511,12 @@ def test_a_workbook_may_have_a_sheet_of_remarks(tmp_path):
         sheet.append(row)
     book.save(tmp_path / "a.xlsx")
     corpus = as_corpus(tmp_path / "a.xlsx")
-    assert (labelled(corpus), "left out: 1" in notes(corpus)) == ([("so good", "1"), ("so bad", "0")], True)
+    assert (labelled_texts(corpus), "left out: 1" in notes_of(corpus)) == ([("so good", "1"), ("so bad", "0")], True)
 
 
 def test_words_in_rows_of_parquet(tmp_path):
     pyarrow.parquet.write_table(pa.Table.from_pylist(SHAPES["id on every row"]), tmp_path / "a.parquet")
-    assert content(as_corpus(tmp_path / "a.parquet")) == SENTENCES
+    assert words_and_chunks(as_corpus(tmp_path / "a.parquet")) == SENTENCES
 
 
 def test_brat_spans_over_a_line_break_and_quotes_with_invisible_characters(write, tmp_path):
@@ -533,7 +524,7 @@ def test_brat_spans_over_a_line_break_and_quotes_with_invisible_characters(write
     write("T1\tPER 0 3;4 8\tAna Ruiz\nT2\tPER 13 19\tBo Li\n", "a.ann")
     corpus = as_corpus(tmp_path)
     assert [mark[:2] for mark in corpus.documents[0].marks] == [(0, 8), (13, 19)]
-    assert "invisible character, mended: 1" in notes(corpus)
+    assert "invisible character, mended: 1" in notes_of(corpus)
     FORMATS["brat"].write(corpus, tmp_path / "out")
     assert (tmp_path / "out" / "000001.ann").read_text().startswith("T1\tPER 0 3;4 8\tAna Ruiz\n")
 

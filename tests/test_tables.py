@@ -9,12 +9,13 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
-from conftest import TEXT, inputs_for, run
 
 from tagwright import Reading
 from tagwright.io.containers.delimited import delimited_file_rows
 from tagwright.io.inputs import Input
 from tagwright.tasks.loading import open_model
+
+from tests.support import TEXT, inputs_for, run
 
 
 def expected_cell(model, given):

@@ -3,11 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 import pytest
-from conftest import TEXT
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tagwright
+
+from tests.support import TEXT
 
 
 def test_predict_gives_spans_with_offsets_and_probabilities(tagger):

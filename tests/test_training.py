@@ -4,7 +4,6 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from conftest import ORDERS, REVIEWS, TEXT
 from matplotlib.figure import Figure
 
 import tagwright
@@ -20,6 +19,8 @@ from tagwright.text.tokens import MAX_SENTENCE
 from tagwright.training import run
 from tagwright.training.run_folders import dated_run
 from tagwright.training.split import hold_out
+
+from tests.support import ORDERS, REVIEWS, TEXT
 
 
 def test_the_same_seed_gives_the_same_model_and_leaves_the_callers_random_state(orders):
