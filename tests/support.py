@@ -13,6 +13,7 @@ ORDERS = ROOT / "examples" / "orders.conll"
 REVIEWS = ROOT / "examples" / "reviews.csv"
 SAVED = ROOT / "tests" / "saved" / "format-1"
 TEXT = "Please send three paper cups to Cape Town by Friday."
+COLUMN_OF_TEXTS = [None, "", *(f"😀 Send {n} mugs to Lima, the lamp was great" for n in range(200))]
 COMMAND = [sys.executable, "-m", "tagwright"]
 
 
@@ -43,6 +44,15 @@ def inputs_for(model):
 
 def labels_found(tagger, text=TEXT):
     return {span.text: span.label for span in tagger.predict(text)}
+
+
+def expected_cell(model, given):
+    """What a table's column of results holds for one input."""
+    record = model.record(given, model.predict(given))
+    for key in ("spans", "frames"):
+        if key in record:
+            return record[key]
+    return {key: value for key, value in record.items() if key not in ("text", "text_pair")}
 
 
 def as_entity(span):

@@ -1,0 +1,10 @@
+from tagwright.cli.terminal import coloured
+from tagwright.core.markup import as_html, lines_of
+from tagwright.tasks.results import Span
+
+
+def test_users_text_stays_text():
+    text = "<script>\x1b[2J"
+    lines = lines_of([text * 2], [Span(0, 12, text, 1, text)], [text])
+    assert "<script>" not in as_html(lines)
+    assert "\x1b[2J" not in coloured(lines)

@@ -1,0 +1,91 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+from fastapi.testclient import TestClient
+
+from tagwright.server import endpoint
+from tagwright.server.app import create_app
+
+from tests.support import TEXT, entities, inputs_for
+
+
+@pytest.fixture(scope="module")
+def client(tagger):
+    with TestClient(create_app(tagger, max_body=100_000, max_text=50_000)) as client:
+        yield client
+
+
+def test_answers_have_the_shape_of_pipelines(client, tagger):
+    long = TEXT * 300
+    assert client.post("/predict", json={"inputs": TEXT}).json() == entities(tagger, TEXT)
+    assert client.post("/predict", json={"inputs": [TEXT, "", long]}).json() == [
+        entities(tagger, t) for t in (TEXT, "", long)
+    ]
+    assert client.post("/predict", json={"inputs": []}).json() == []
+
+
+def test_every_kind_of_model(any_model):
+    inputs = inputs_for(any_model)
+    sent = (
+        [dict(zip(["text", "text_pair"], pair, strict=True)) for pair in inputs] if any_model.task == "pair" else inputs
+    )
+    with TestClient(create_app(any_model)) as client:
+        answers = client.post("/predict", json={"inputs": sent}).json()
+        alone = client.post("/predict", json={"inputs": sent[2], "parameters": {"top_k": None}}).json()
+    results = list(any_model.predict_many(inputs))
+    if any_model.task.labels_texts:
+        assert [(answer["label"], answer["score"]) for answer in answers] == [result[:2] for result in results]
+        assert {item["label"]: item["score"] for item in alone} == results[2].scores
+    else:
+        assert (list(map(len, answers)), alone) == (list(map(len, results)), answers[2])
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        (b"secret", 400, "Invalid JSON"),
+        (b'{"inputs": "secret \xff"}', 400, "UTF-8"),
+        (b'{"text": "secret"}', 422, '"inputs"'),
+        (b'{"inputs": ["secret", 1]}', 422, "list of up to"),
+        (b'{"inputs": {"text": "secret", "text_pair": ""}}', 422, "not pairs"),
+        (b'{"inputs": "secret", "parameters": {"top_k": 0}}', 422, "parameters.top_k"),
+        (b'{"inputs": "secret", "parameters": {"topk": 3}}', 422, "unknown field `topk`; the parameters are top_k"),
+        (b'{"inputs": "secret", "parameters": {"top_k": 3}}', 422, "for classifiers"),
+        (b'{"inputs": "secret", "parameters": {"offsets": "bytes"}}', 422, "parameters.offsets"),
+        (b'{"inputs": "secret", "parameters": {"ignore_labels": ["TOWN"]}}', 422, "choose from CITY"),
+        (b'{"inputs": "secret", "other": ' + b"[" * 90_000, 400, "Invalid JSON"),
+        (b'{"inputs": "' + b"secret " * 9_000 + b'"}', 413, "--max-text"),
+        (b'{"inputs": [' + b'"",' * 10_000 + b'"secret"]}', 422, "list of up to"),
+        (b" " * 100_001, 413, "--max-body"),
+        (iter([b" " * 60_000] * 2), 413, "--max-body"),
+    ],
+    ids=range(15),
+)
+def test_refusals_name_the_cause_and_quote_nothing(client, body, status, message):
+    response = client.post("/predict", content=body)
+    assert response.status_code == status
+    assert message in response.json()["detail"]
+    assert "secret" not in response.text
+
+
+def test_openapi_describes_the_request(client):
+    description = client.get("/openapi.json").json()["paths"]["/predict"]["post"]
+    assert description["requestBody"]["content"]["application/json"]["schema"]["required"] == ["inputs"]
+    assert "$defs" not in str(description)
+    assert description["responses"].keys() >= {"200", "413", "422", "503"}
+    document = client.get("/openapi.json")
+    referred = set(re.findall(r'"#/components/schemas/(\w+)"', document.text))
+    assert {"Parameters", "Entity"} <= referred <= document.json()["components"]["schemas"].keys()
+
+
+def test_a_long_document_does_not_hold_up_a_short_one(client, monkeypatch):
+    started, release = Event(), Event()
+    monkeypatch.setattr(endpoint, "results_for", lambda *_: (started.set(), release.wait(60), [[]])[2])
+    with ThreadPoolExecutor() as pool:
+        long = pool.submit(client.post, "/predict", json={"inputs": TEXT * 100})
+        assert started.wait(60)
+        assert client.post("/predict", json={"inputs": TEXT}).json()
+        assert not long.done()
+        release.set()
