@@ -81,9 +81,12 @@ def batch(request):
     bounds = np.append(0, random.integers(1, 12, 40).cumsum())
     scores = (3 * random.normal(size=(bounds[-1], len(tags)))).astype(np.float32)
     for sentence, (start, end) in enumerate(pairwise(bounds)):
-        scores[start:end] *= 1000 if sentence % 4 == 1 else 1
-        scores[start:end, tags.outside] += 30 * (sentence % 5 == 2)
-        scores[start, -1] = -np.inf if sentence % 7 == 3 else scores[start, -1]
+        if sentence % 4 == 1:
+            scores[start:end] *= 1000
+        if sentence % 5 == 2:
+            scores[start:end, tags.outside] += 30
+        if sentence % 7 == 3:
+            scores[start, -1] = -np.inf
     return tags, scores, bounds, random.normal(size=(len(tags) + 1,) * 2)
 
 
@@ -99,10 +102,8 @@ def test_a_batch_expects_the_sum_of_what_its_sentences_do(batch):
     tags, scores, bounds, transitions = batch
     lattice = Lattice.of(transitions, tags)
     alone = [expectations(scores[start:end], np.array([0, end - start]), lattice) for start, end in pairwise(bounds)]
-    (total, marginals, counts), (totals, parts, its_counts) = (
-        expectations(scores, bounds, lattice),
-        zip(*alone, strict=True),
-    )
+    totals, parts, its_counts = zip(*alone, strict=True)
+    total, marginals, counts = expectations(scores, bounds, lattice)
     assert total == pytest.approx(sum(totals))
     np.testing.assert_array_equal(marginals, np.concatenate(parts))
     np.testing.assert_allclose(counts, sum(its_counts), atol=1e-9)

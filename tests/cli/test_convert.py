@@ -44,7 +44,8 @@ def test_half_an_emoji_is_shown_or_refused(write, tmp_path):
     path = write(json_lines([{"text": "cut \ud83d", "label": "a"}]))
     assert "\\ud83d" in run("check", path).stdout
     result = run("convert", path, "--to", "parquet", "-o", tmp_path / "a.parquet")
-    assert (result.returncode, "half an emoji" in result.stderr) == (2, True)
+    assert result.returncode == 2
+    assert "half an emoji" in result.stderr
 
 
 def test_convert_keeps_documents_and_unknown_tags_and_changes_schemes(write, tmp_path):

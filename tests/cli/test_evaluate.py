@@ -64,7 +64,8 @@ def test_an_option_that_would_do_nothing_is_one_line(model_folder, write, option
 
 def test_a_classifier_has_no_sentences(classifier_folder):
     result = run("evaluate", classifier_folder, REVIEWS, "--sentences")
-    assert (result.returncode, "--sentences is for taggers" in result.stderr) == (2, True)
+    assert result.returncode == 2
+    assert "--sentences is for taggers" in result.stderr
 
 
 def test_a_label_may_hold_a_comma_or_an_equals_sign(classifier_folder, write):
@@ -77,13 +78,15 @@ def test_a_label_may_hold_a_comma_or_an_equals_sign(classifier_folder, write):
 @pytest.mark.parametrize("page", ["gold.conll", "rules.tsv", "run/model.json"])
 def test_the_page_replaces_no_input(model_folder, write, tmp_path, page):
     shutil.copytree(model_folder, tmp_path / "run")
-    write(GOLD, "gold.conll"), write("Lima\tCITY\n", "rules.tsv")
+    write(GOLD, "gold.conll")
+    write("Lima\tCITY\n", "rules.tsv")
     before = (tmp_path / page).read_bytes()
     result = run("evaluate", "run", ORDERS, "gold.conll", "--rules", "rules.tsv", "--html", page, cwd=tmp_path)
     assert (result.returncode, "input" in result.stderr, (tmp_path / page).read_bytes()) == (2, True, before)
 
 
 def test_the_page_is_as_private_as_the_gold_data(model_folder, write, tmp_path):
-    (gold := write(GOLD)).chmod(0o600)
+    gold = write(GOLD)
+    gold.chmod(0o600)
     run("evaluate", model_folder, gold, "--html", tmp_path / "page.html")
     assert (tmp_path / "page.html").stat().st_mode & 0o077 == 0

@@ -26,8 +26,10 @@ def test_predict_writes_one_record_a_line_in_order(model_folder, tagger, write):
 def test_conll_output_keeps_the_file_and_can_be_scored(model_folder, write):
     text = "-DOCSTART- -X- O\n\n# id = 1\nSend VB O\nmugs NN B-PRODUCT\nto TO O\nCape NN B-CITY\nTown NN I-CITY\n"
     output = run("predict", "-m", model_folder, "--to", "conll", write(text)).stdout
-    kept = [line if line[:1] in "#" else f"{line} {line.split()[-1]}" for line in text.split("\n")]
-    assert output == "\n".join(kept) + "\n"
+    assert output == (
+        "-DOCSTART- -X- O O\n\n# id = 1\n"
+        "Send VB O O\nmugs NN B-PRODUCT B-PRODUCT\nto TO O O\nCape NN B-CITY B-CITY\nTown NN I-CITY I-CITY\n\n"
+    )
     assert json.loads(run("score", "-", "--json", stdin=output).stdout)["f1"] == 1
 
 
@@ -39,7 +41,8 @@ def test_conll_output_from_text(model_folder):
 @pytest.mark.parametrize("threads", "12")
 def test_predict_answers_a_line_at_once_and_stops_quietly_at_a_closed_pipe(model_folder, threads):
     command = [*COMMAND, "predict", "-m", model_folder, "--threads", threads]
-    with subprocess.Popen(command, stdin=-1, stdout=-1, stderr=-1, text=True, bufsize=1) as process:
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, **pipes, text=True, bufsize=1) as process:
         process.stdin.write(TEXT + "\n")
         assert json.loads(process.stdout.readline())["text"] == TEXT
         process.stdout.close()

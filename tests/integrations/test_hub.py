@@ -13,11 +13,12 @@ from tests.support import TEXT
 
 def test_loading_from_the_hub_at_a_revision(model_folder, tagger, monkeypatch):
     asked = []
-    monkeypatch.setattr(
-        huggingface_hub,
-        "snapshot_download",
-        lambda name, **options: asked.append((name, options["revision"])) or model_folder,
-    )
+
+    def download(name, **options):
+        asked.append((name, options["revision"]))
+        return model_folder
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
     for model in (tagwright.load("hf://org/name", revision="v1"), tagwright.load("hf://org/name@v1")):
         assert model.predict(TEXT) == tagger.predict(TEXT)
     assert asked == [("org/name", "v1")] * 2

@@ -14,10 +14,8 @@ from tests.support import REVIEWS
 
 def test_grid_search_over_classifiers():
     corpus = as_corpus(REVIEWS)
-    texts, labels = (
-        np.array(corpus.texts()),
-        [10 if document.labels == ["positive"] else 9 for document in corpus.documents],
-    )
+    texts = np.array(corpus.texts())
+    labels = [10 if document.labels == ["positive"] else 9 for document in corpus.documents]
     search = GridSearchCV(
         TextClassifier("nbsvm"), {"settings": [{"ngrams": 1}, {"ngrams": 2}]}, cv=2, scoring="neg_log_loss"
     )

@@ -65,7 +65,7 @@ def test_labelled_texts_as_people_save_them(write, name, content):
 )
 def test_labelled_texts_are_not_taken_for_words(write, name, template, texts):
     examples = list(zip(texts, ["UP", "DOWN"] * 30, strict=False))
-    empty_row = "\n" * (len(texts) == 10)
+    empty_row = "\n" if len(texts) == 10 else ""
     content = rows(template, examples[:2]) + empty_row + rows(template, examples[2:])
     assert labelled_texts(read_corpus(write(content, name))) == examples
 

@@ -37,9 +37,10 @@ def test_nor_is_one_that_a_stream_is_redirected_to(write):
     with path.open() as stdin, path.open("a") as stdout:
         for arguments, streams in [(["-", "-o", path], {"stdin": stdin}), ([path], {"stdout": stdout})]:
             result = subprocess.run(
-                [*COMMAND, "convert", "--to", "jsonl", *arguments], stderr=-1, check=False, **streams
+                [*COMMAND, "convert", "--to", "jsonl", *arguments], stderr=subprocess.PIPE, check=False, **streams
             )
-            assert (result.returncode, b"both input and output" in result.stderr) == (2, True)
+            assert result.returncode == 2
+            assert b"both input and output" in result.stderr
     assert path.read_text() == COLUMNS
 
 
@@ -93,6 +94,6 @@ def test_redirected_output_is_utf8_under_any_code_page(write):
 def test_a_full_disk_is_one_line(write):
     with open("/dev/full", "w") as full:  # noqa: PTH123
         result = subprocess.run(
-            [*COMMAND, "convert", write(COLUMNS), "--to", "jsonl"], stdout=full, stderr=-1, check=False
+            [*COMMAND, "convert", write(COLUMNS), "--to", "jsonl"], stdout=full, stderr=subprocess.PIPE, check=False
         )
     assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)

@@ -26,7 +26,7 @@ def binary(keys, ending=b"\n"):
         ("fasttext.vec", b"3 3\n" + GLOVE.replace(b"\n", b" \n")),
         ("gaps.vec", b"\n3 3\n\n" + GLOVE),
         ("repeated.txt", GLOVE + b"the 9 9 9\n"),
-        ("glove.txt.gz", gzip.compress(GLOVE)),
+        ("glove.txt.gz", gzip.compress(GLOVE, mtime=0)),
         ("word2vec.bin", binary(map(str.encode, WORDS))),
         ("gensim.bin", binary(map(str.encode, WORDS), b"")),
     ],

@@ -133,9 +133,12 @@ def test_many_classes_are_batched_as_in_python(cli, write, tmp_path, monkeypatch
     model = tagwright.train([(f"w{at} x{n}", f"c{at}") for at in range(200) for n in "ab"], preset="nbsvm")
     model.save(tmp_path / "m")
     sizes, predict_batch = [], Classifier.predict_batch
-    monkeypatch.setattr(
-        Classifier, "predict_batch", lambda self, texts: sizes.append(len(texts)) or predict_batch(self, texts)
-    )
+
+    def recorded(self, texts):
+        sizes.append(len(texts))
+        return predict_batch(self, texts)
+
+    monkeypatch.setattr(Classifier, "predict_batch", recorded)
     assert len(cli("predict", "-m", tmp_path / "m", write("text\n" + "w1\n" * 2000, name)).out.splitlines()) >= 2000
     assert max(sizes) == model.batch_length == 350
 

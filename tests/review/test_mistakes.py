@@ -34,7 +34,8 @@ def test_errors_have_kinds_and_the_page_is_self_contained(tagger):
 def test_every_kind_of_model_gets_a_page(classifier_folder, labeller, roles_file, write, tmp_path):
     gold = write("text,label\nThe lamp was awful. <i>,positive\nIt was bad.,<u>\n", "gold.csv")
     assert run("evaluate", classifier_folder, gold, "--html", tmp_path / "page.html").returncode == 0
-    assert "awful. &lt;i&gt;" in (page := (tmp_path / "page.html").read_text())
+    page = (tmp_path / "page.html").read_text()
+    assert "awful. &lt;i&gt;" in page
     assert "<u>" not in page
     corpus = as_corpus(write(roles_file.read_text().replace("ARG1", "ARG2")))
     assert "Type: 60" in "".join(evaluation_page("roles", labeller.evaluate(corpus), mistakes_of(labeller, corpus)))

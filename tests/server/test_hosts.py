@@ -32,7 +32,8 @@ def test_loopback_is_guarded_and_the_advice_works(model_folder):
     headers = {"Host": "tags.example", "Origin": "https://tags.example"}
     with serving("-m", model_folder) as (url, _):
         refusal = httpx.get(url + "health", headers=headers)
-    assert (refusal.status_code, "--allow-host" in refusal.text) == (403, True)
+    assert refusal.status_code == 403
+    assert "--allow-host" in refusal.text
     with serving("-m", model_folder, "--allow-host", "tags.example", "--workers", 2) as (url, _):
         assert httpx.get(url + "health", headers=headers).status_code == 200
         assert httpx.get(url + "health", headers={"Host": "other.example"}).status_code == 403
@@ -40,4 +41,5 @@ def test_loopback_is_guarded_and_the_advice_works(model_folder):
 
 def test_a_pattern_is_no_host():
     result = run("serve", "--allow-host", "*.example")
-    assert (result.returncode, "one whole name" in result.stderr) == (2, True)
+    assert result.returncode == 2
+    assert "one whole name" in result.stderr

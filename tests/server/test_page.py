@@ -34,7 +34,8 @@ def test_the_page_shows_spans_keeps_markup_as_text_and_filters(page, model_folde
 def test_the_page_explains_a_classifier(page, classifier_folder):
     with serving("-m", classifier_folder) as (url, _):
         page.goto(url)
-        page.fill("#text", text := "😀 <b>The lamp</b> was awful")
+        text = "😀 <b>The lamp</b> was awful"
+        page.fill("#text", text)
         expect(page.locator("mark").first).to_have_text("negative")
         assert page.locator("#result p").last.inner_text() == text
         assert any("awful" in shown for shown in page.locator("mark").all_inner_texts())

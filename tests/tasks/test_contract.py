@@ -44,7 +44,8 @@ def distinct(cases):
     for task, name, changes in cases:
         preset = configured(PRESETS[task][name], SMALL | changes)
         parts = preset.architecture
-        case = pytest.param((task, preset), id=f"{task}-{name}{'-changed' * bool(changes)}")
+        its_id = f"{task}-{name}-changed" if changes else f"{task}-{name}"
+        case = pytest.param((task, preset), id=its_id)
         seen.setdefault((task, replace(parts, word_width=0, layers=min(2, parts.layers))), case)
     return list(seen.values())
 
@@ -52,10 +53,10 @@ def distinct(cases):
 @pytest.fixture(scope="module", params=distinct(CASES))
 def case(request, orders, roles_file, pairs):
     task, preset = request.param
-    corpus = as_corpus(
-        {TaskName.TAG: orders, TaskName.SRL: roles_file, TaskName.CLASSIFY: REVIEWS, TaskName.PAIR: pairs}[task]
-    )
-    return replace(corpus, documents=corpus.documents[: 6 if task is TaskName.TAG else 12]), preset
+    data = {TaskName.TAG: orders, TaskName.SRL: roles_file, TaskName.CLASSIFY: REVIEWS, TaskName.PAIR: pairs}
+    corpus = as_corpus(data[task])
+    count = 6 if task is TaskName.TAG else 12
+    return replace(corpus, documents=corpus.documents[:count]), preset
 
 
 @pytest.fixture(scope="module")
@@ -67,14 +68,18 @@ def learner(case, vector_file):
         lexicon = random_lexicon(corpus)
     lists = {"towns": ["Cape Town", "lima"]} if preset.name == "fast" else {}
     learner = learner_for(corpus, preset, Resources(lexicon, lists))
-    schedule = (
-        Schedule(100, 12)
-        if corpus.task.labels_texts
-        else Schedule(80 if preset.architecture.direction == "both" else 120, 100)
-    )
-    for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule, 0) if learner.network else []:
-        pass
+    if learner.network:
+        for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule_for(corpus, preset), 0):
+            pass
     return learner
+
+
+def schedule_for(corpus, preset):
+    if corpus.task.labels_texts:
+        return Schedule(100, 12)
+    if preset.architecture.direction == "both":
+        return Schedule(80, 100)
+    return Schedule(120, 100)
 
 
 def random_lexicon(corpus):

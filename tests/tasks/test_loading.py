@@ -21,7 +21,8 @@ def test_predicting_never_imports_pytorch(model_folder):
 
 def changed(name, change, folder):
     """A copy of a saved model with good checksums, whatever the change."""
-    change(saved := deepcopy(read_model(SAVED / name)))
+    saved = deepcopy(read_model(SAVED / name))
+    change(saved)
     folder.mkdir()
     for file, content in files_of(saved).items():
         (folder / file).write_bytes(content)
@@ -129,7 +130,7 @@ def test_min_score(model_folder, classifier_folder, tagger):
     text = "Town by nine to paper Cape three mugs Friday of"
     spans = tagger.predict(text)
     least = sorted(span.score for span in spans)[1]
-    assert (
-        tagwright.load(model_folder, min_score=least).predict(text) == [s for s in spans if s.score >= least] != spans
-    )
+    kept = tagwright.load(model_folder, min_score=least).predict(text)
+    assert kept == [span for span in spans if span.score >= least]
+    assert len(kept) < len(spans)
     assert tagwright.load(classifier_folder, min_score=1).predict("the").label is None

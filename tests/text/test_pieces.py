@@ -79,7 +79,8 @@ def saved_table():
 
 @pytest.mark.parametrize("kind", TOKENIZERS)
 def test_words_get_the_pieces_of_the_models_own_tokenizer(publish, kind):
-    publish(tokenizer := TOKENIZERS[kind]())
+    tokenizer = TOKENIZERS[kind]()
+    publish(tokenizer)
     words, ids = made_up_words(1, 400), read_piece_vectors(NAME).vectors.values[:, 0]
     rows, bounds = saved_table().cut(Words.of(words).normalised())
     for index, word in enumerate(words):

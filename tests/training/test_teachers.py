@@ -98,7 +98,9 @@ def test_a_teacher_with_new_rules_or_a_new_temperature_labels_again(tmp_path, ot
     for saved in [original.saved, original.with_rules({"Please": "DATE"}).saved, warmer, original.saved]:
         write_model(saved, tmp_path / "m")
         answers += label_texts(load_teacher([str(tmp_path / "m"), *others]), [TEXT], tmp_path / "labels.jsonl")
-    assert answers[1] != answers[0] == answers[3] != answers[2]
+    first, with_rule, when_warmer, again = answers
+    assert again == first
+    assert first not in (with_rule, when_warmer)
     assert len((tmp_path / "labels.jsonl").read_text().splitlines()) == 3
 
 
@@ -149,8 +151,13 @@ def test_a_tagwright_model_on_the_hub_can_teach(tmp_path, monkeypatch):
 def test_words_that_a_part_of_speech_teacher_leaves_out_are_not_taught(write, tmp_path, monkeypatch):
     teacher = Scripted([Span(2, 3, "O", 0.9, "b")], labels="NO")
     teacher.scheme, taught = Scheme.PLAIN, []
+
+    def train_student(options, corpus, *_):
+        taught.extend(corpus.sentences())
+        return teacher
+
     monkeypatch.setattr(distilling, "load_teacher", lambda *_: teacher)
-    monkeypatch.setattr(distilling, "run", lambda _, corpus, *__: taught.extend(corpus.sentences()) or teacher)
+    monkeypatch.setattr(distilling, "run", train_student)
     tagwright.distill([write("a b c\na b c")], ["teacher"], tmp_path / "student")
     assert [(sentence.chunks, sentence.unknown) for sentence in taught] == [([(1, 2, "O")], [0, 2])]
 

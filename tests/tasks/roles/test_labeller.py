@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 import tagwright
@@ -25,12 +27,13 @@ def test_predicates_are_given_or_found(labeller):
 
 
 def test_the_word_part_runs_once_for_all_predicates(labeller, monkeypatch):
-    fresh, calls = tagwright.RoleLabeller(labeller.saved), []
+    fresh = tagwright.RoleLabeller(labeller.saved)
+    cache, spy = fresh._engine._cache, Mock()
     for name in ("look_up", "window_sums"):
-        method = getattr(fresh._engine._cache, name)
-        monkeypatch.setattr(fresh._engine._cache, name, lambda *a, name=name, m=method: calls.append(name) or m(*a))
+        spy.attach_mock(Mock(side_effect=getattr(cache, name)), name)
+        monkeypatch.setattr(cache, name, getattr(spy, name))
     assert len(fresh.predict(" ".join(WORDS))) == 2
-    assert calls == ["look_up", "window_sums"]
+    assert [name for name, _, _ in spy.mock_calls] == ["look_up", "window_sums"]
 
 
 def test_the_predicate_is_no_argument_in_scoring(labeller, roles_file):

@@ -88,9 +88,9 @@ def test_parts_of_speech_go_to_whole_words_of_thai():
     model = tagwright.train([(words, parts) for words, _, parts in made_up(150, 1, THAI)], epochs=6, **SMALL)
     right = 0
     for words, _, parts in made_up(50, 2, THAI):
-        right += [(span.text, span.label) for span in model.predict("".join(words))] == list(
-            zip(words, parts, strict=True)
-        )
+        found = [(span.text, span.label) for span in model.predict("".join(words))]
+        if found == list(zip(words, parts, strict=True)):
+            right += 1
     assert right >= 47
 
 
