@@ -1,4 +1,5 @@
 import random
+import shutil
 import sys
 
 import numpy as np
@@ -10,10 +11,22 @@ from tagwright.cli.app import app
 from tagwright.core.examples import Corpus
 from tagwright.io.formats import read_corpus
 
-from tests.support import ORDERS, REVIEWS
+from tests.support import ORDERS, REVIEWS, SAVED
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
+
+# Each of these trains a network and traces it for export, which takes seconds.
+SLOW_FIXTURES = {"model_folder", "classifier_folder", "pair_classifier", "labeller", "chinese"}
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` chooses.
+def pytest_collection_modifyitems(items):
+    """A test is slow if it needs a slow fixture, even through another fixture, or runs the manual's examples."""
+    for item in items:
+        runs_the_manual = item.path.name == "test_docs.py" and item.originalname == "test_examples_run"
+        if runs_the_manual or SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -100,8 +113,30 @@ def labeller(roles_file):
     return tagwright.train(roles_file, vectors="none", epochs=15, threads=1, settings={"state_width": 24})
 
 
-@pytest.fixture(params=["tagger", "labeller", "classifier", "topic_classifier", "pair_classifier"])
+@pytest.fixture(scope="session")
+def small_tagger_folder(tmp_path_factory):
+    """For tests that do not depend on what was learned. It has the labels of `tagger`, and needs no training."""
+    return shutil.copytree(SAVED / "ensemble", tmp_path_factory.mktemp("saved") / "orders")
+
+
+@pytest.fixture(scope="session")
+def small_tagger(small_tagger_folder):
+    return tagwright.load(small_tagger_folder)
+
+
+@pytest.fixture(
+    params=[
+        *(
+            pytest.param(name, marks=pytest.mark.slow)
+            for name in ("tagger", "labeller", "classifier", "topic_classifier", "pair_classifier")
+        ),
+        *(f"saved-{name}" for name in ("tagger", "roles", "classifier", "nbsvm", "pairs")),
+    ]
+)
 def any_model(request):
+    """A model of each kind, both newly trained and from `tests/saved`."""
+    if request.param.startswith("saved-"):
+        return tagwright.load(SAVED / request.param.removeprefix("saved-"))
     return request.getfixturevalue(request.param)
 
 

@@ -40,6 +40,7 @@ def test_it_is_small_and_is_the_command_lines_default():
     assert json.loads(run("predict", "--text", "She lives in Peru.").stdout)["spans"][0]["text"] == "Peru"
 
 
+@pytest.mark.slow
 def test_a_few_examples_are_enough_to_rename_what_it_knows(caplog):
     places = ["Paris", "Tokyo", "Kenya", "Chile", "Oslo", "Texas"]
     examples = [(["We", "flew", "to", place, "."], ["O", "O", "O", "B-place", "O"]) for place in places]
@@ -49,16 +50,19 @@ def test_a_few_examples_are_enough_to_rename_what_it_knows(caplog):
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
+@pytest.mark.slow
 def test_another_language_is_pointed_to_better_vectors(caplog):
     tagwright.train([(["Мы", "живём", "в", "Казани"], ["O", "O", "O", "B-LOC"])], epochs=1)
     assert "--vectors hf://google-bert/bert-base-multilingual-cased" in caplog.text
 
 
+@pytest.mark.slow
 def test_vectors_none_leaves_it_out():
     tagger = tagwright.train([(["in", "Lima"], ["O", "B-LOC"])], vectors="none", epochs=1)
     assert tagger.info["vectors"] == []
 
 
+@pytest.mark.slow
 def test_onnx_runtime_keeps_no_device_id_and_queues_no_telemetry(tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
     code = "import tagwright; tagwright.load().predict('Lima')"

@@ -5,6 +5,8 @@ import pytest
 
 from tests.support import ORDERS, REVIEWS, run
 
+pytestmark = pytest.mark.slow
+
 
 def test_cross_validation_writes_nothing(tmp_path):
     result = json.loads(run("train", REVIEWS, "--preset", "nbsvm", "--folds", 3, cwd=tmp_path).stdout)

@@ -25,6 +25,7 @@ def test_grid_search_over_classifiers():
     assert several.predict(["a b", "b"]).tolist() == [[1, 1], [0, 1]]
 
 
+@pytest.mark.slow
 def test_a_classifier_of_pairs_takes_any_rows_of_two(pairs):
     rows, labels = [pair[:2] for pair in pairs], [pair[2] for pair in pairs]
     estimator = TextClassifier(vectors="none", epochs=20, threads=1).fit(pd.DataFrame(rows), labels)
@@ -49,6 +50,7 @@ def test_a_matrix_means_several_labels_even_if_no_row_has_two():
     assert estimator.predict(["a", "b", "c"]).tolist() == [[1, 0], [0, 1], [0, 0]]
 
 
+@pytest.mark.slow
 def test_grid_search_over_taggers(orders):
     words, tags = zip(*((s.words, tags_of(s.chunks, len(s.words))) for s in orders.sentences()[:80]), strict=True)
     search = GridSearchCV(SequenceTagger("linear-crf"), {"epochs": [15]}, cv=2).fit(list(words), list(tags))

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 import spacy
 from spacy.cli.package import package
 from spacy.training import Example
@@ -33,12 +34,12 @@ def pipeline_of(model, folder):
     return nlp
 
 
-def test_a_spacy_pipelines_bytes_hold_the_model(tagger, tmp_path):
-    nlp = pipeline_of(tagger, tmp_path / "gone")
+def test_a_spacy_pipelines_bytes_hold_the_model(small_tagger, tmp_path):
+    nlp = pipeline_of(small_tagger, tmp_path / "gone")
     data = nlp.to_bytes()
     shutil.rmtree(tmp_path / "gone")
     copy = spacy.blank("en").from_config(nlp.config).from_bytes(data)
-    assert [(e.text, e.label_) for e in copy(TEXT).ents] == [(s.text, s.label) for s in tagger.predict(TEXT)]
+    assert [(e.text, e.label_) for e in copy(TEXT).ents] == [(s.text, s.label) for s in small_tagger.predict(TEXT)]
 
 
 def test_spacy_scores_every_kind_of_component(tagger, classifier, topic_classifier, tmp_path):
@@ -65,6 +66,7 @@ def test_a_spacy_package_requires_us_once(classifier, tmp_path):
     assert [line for line in meta["requirements"] if "tagwright" in line] == [f"tagwright>={tagwright.__version__}"]
 
 
+@pytest.mark.slow
 def test_the_spacy_entry_point_imports_nothing_heavy():
     # spaCy looks for `model` itself, but only for some orders of a set.
     code = "import sys, spacy; hasattr(spacy.blank('en').add_pipe('tagwright'), 'model'); "

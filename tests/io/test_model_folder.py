@@ -1,7 +1,6 @@
 import hashlib
 import json
 import os
-import shutil
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -26,8 +25,9 @@ FILES = [
 
 
 @pytest.fixture
-def copy(model_folder, tmp_path):
-    return shutil.copytree(model_folder, tmp_path / "copy")
+def copy(small_tagger, tmp_path):
+    small_tagger.save(tmp_path / "copy")
+    return tmp_path / "copy"
 
 
 def test_a_model_holds_no_sentence_and_no_path(model_folder):
@@ -54,10 +54,10 @@ def test_a_damaged_file_is_named(copy, name, damage):
         tagwright.load(copy)
 
 
-def test_edited_labels_are_refused_but_line_endings_may_change(copy, tagger):
+def test_edited_labels_are_refused_but_line_endings_may_change(copy, small_tagger):
     manifest = copy / "model.json"
     manifest.write_bytes(manifest.read_bytes().replace(b"\n", b"\r\n"))
-    assert tagwright.load(copy).predict(TEXT) == tagger.predict(TEXT)
+    assert tagwright.load(copy).predict(TEXT) == small_tagger.predict(TEXT)
     manifest.write_bytes(manifest.read_bytes().replace(b"CITY", b"TOWN"))
     with pytest.raises(TagwrightError, match="edited"):
         tagwright.load(copy)
@@ -70,37 +70,37 @@ def test_a_newer_format_asks_for_an_upgrade(copy):
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "model.json", "word.onnx"])
-def test_a_folder_with_other_files_is_left_alone(tagger, tmp_path, name):
+def test_a_folder_with_other_files_is_left_alone(small_tagger, tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(TagwrightError, match="other files"):
-        tagger.save(tmp_path)
+        small_tagger.save(tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_saving_replaces_an_earlier_model_and_leaves_nothing_else(tagger, copy):
+def test_saving_replaces_an_earlier_model_and_leaves_nothing_else(small_tagger, copy):
     (copy / "word.onnx").write_bytes(b"")
-    tagger.save(copy)
-    assert tagwright.load(copy).predict(TEXT) == tagger.predict(TEXT)
+    small_tagger.save(copy)
+    assert tagwright.load(copy).predict(TEXT) == small_tagger.predict(TEXT)
     assert list(copy.parent.iterdir()) == [copy]
 
 
-def test_a_full_disk_leaves_the_earlier_model(tagger, copy, monkeypatch):
+def test_a_full_disk_leaves_the_earlier_model(small_tagger, copy, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(TagwrightError, match="No space left"):
-        tagger.save(copy)
-    assert tagwright.load(copy).predict(TEXT) == tagger.predict(TEXT)
+        small_tagger.save(copy)
+    assert tagwright.load(copy).predict(TEXT) == small_tagger.predict(TEXT)
     assert list(copy.parent.iterdir()) == [copy]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
 @pytest.mark.parametrize(("folder_mode", "file_mode"), [(0o700, 0o644), (0o750, 0o600)])
-def test_a_private_folder_stays_private(tagger, copy, folder_mode, file_mode):
+def test_a_private_folder_stays_private(small_tagger, copy, folder_mode, file_mode):
     copy.chmod(folder_mode)
     (copy / "word.onnx").chmod(file_mode)
-    tagger.save(copy)
+    small_tagger.save(copy)
     assert [stat.S_IMODE(path.stat().st_mode) for path in (copy, copy / "word.onnx")] == [folder_mode, file_mode]
 
 

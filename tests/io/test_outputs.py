@@ -16,14 +16,14 @@ from tests.support import COMMAND
 COLUMNS = "Ana\tB-PER\nleft\tO\n\n"
 
 
-def test_no_input_is_overwritten(cli, write, model_folder, tmp_path):
+def test_no_input_is_overwritten(cli, write, small_tagger_folder, tmp_path):
     rules, link = write("Lima\tCITY\n", "rules.tsv"), tmp_path / "link"
     link.symlink_to(rules)
     write("Ana", "a.txt")
     annotations = write("T1\tPER 0 3\tAna\n", "a.ann")
     for arguments in [
-        ["predict", "-m", model_folder, "--text", "a", "--rules", rules, "-o", link],
-        ["predict", "-m", model_folder, "--text", "a", "-o", model_folder / "model.json"],
+        ["predict", "-m", small_tagger_folder, "--text", "a", "--rules", rules, "-o", link],
+        ["predict", "-m", small_tagger_folder, "--text", "a", "-o", small_tagger_folder / "model.json"],
         ["convert", tmp_path, "--to", "conll", "-o", tmp_path / "new.conll"],
         ["convert", annotations, "--to", "conll", "-o", tmp_path / "a.txt"],
     ]:
@@ -44,13 +44,13 @@ def test_nor_is_one_that_a_stream_is_redirected_to(write):
     assert path.read_text() == COLUMNS
 
 
-def test_outputs_are_no_more_readable_than_their_source(cli, write, model_folder, tmp_path):
+def test_outputs_are_no_more_readable_than_their_source(cli, write, small_tagger_folder, tmp_path):
     path, older = write(COLUMNS), write("", "older.jsonl")
     path.chmod(0o600)
     older.chmod(0o644)
     cli("convert", path, "--to", "brat", "-o", tmp_path / "brat")
     cli("convert", path, "--to", "jsonl", "-o", older)
-    cli("predict", "-m", model_folder, path, "-o", tmp_path / "new.jsonl")
+    cli("predict", "-m", small_tagger_folder, path, "-o", tmp_path / "new.jsonl")
     modes = [stat.S_IMODE((tmp_path / name).stat().st_mode) for name in ("brat", "older.jsonl", "new.jsonl")]
     assert modes == [0o700, 0o600, 0o600]
 

@@ -48,6 +48,7 @@ def test_scalar_weights_latch_and_toggle(weights, rule):
     torch.testing.assert_close(states, expected, atol=0.01, rtol=0)
 
 
+@pytest.mark.slow
 def test_the_latch_example_draws_four_plots(tmp_path):
     latch.main(tmp_path, epochs=1)
     assert [path.read_bytes()[:4] for path in tmp_path.iterdir()] == [b"\x89PNG"] * 4

@@ -17,17 +17,17 @@ from tests.support import run
 
 
 @pytest.fixture
-def predict(cli, model_folder):
-    return lambda *arguments: cli("predict", "-m", model_folder, *arguments)
+def predict(cli, small_tagger_folder):
+    return lambda *arguments: cli("predict", "-m", small_tagger_folder, *arguments)
 
 
 def records(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
-def test_prose_that_ends_like_a_tag_is_text(model_folder):
+def test_prose_that_ends_like_a_tag_is_text(small_tagger_folder):
     text = "The pilot flew a Boeing B-52"
-    assert json.loads(run("predict", "-m", model_folder, stdin=text + "\n").stdout)["text"] == text
+    assert json.loads(run("predict", "-m", small_tagger_folder, stdin=text + "\n").stdout)["text"] == text
 
 
 @pytest.mark.parametrize(
@@ -74,9 +74,9 @@ def test_a_first_row_that_may_be_a_header_is_asked_about(predict, write):
         ("a.txt", "id\ttext\tlabel\n1\tSend mugs\tx\n2\tThanks again\ty\n"),
     ],
 )
-def test_training_files_are_recognised_as_they_are_in_training(predict, tagger, write, name, content):
+def test_training_files_are_recognised_as_they_are_in_training(predict, small_tagger, write, name, content):
     first, _ = records(predict(write(content, name)).out)
-    assert first["spans"] == tagger.record("Send mugs", tagger.predict("Send mugs"))["spans"] != []
+    assert first["spans"] == small_tagger.record("Send mugs", small_tagger.predict("Send mugs"))["spans"] != []
 
 
 def test_each_text_file_of_a_folder_is_a_document(predict, write, tmp_path):

@@ -16,11 +16,13 @@ def test_csv_keeps_its_columns_and_holds_no_formula(classifier_folder, write, tm
     assert row == {"id": "-7", "body": "The lamp\nwas great.", "label": "'=cmd()", "predicted_label": "positive"}
 
 
-def test_json_lines_keep_their_fields(model_folder, tagger):
+def test_json_lines_keep_their_fields(small_tagger_folder, small_tagger):
     rows = [{"id": 1, "body": TEXT, "more": {"a": [1.5]}}, {"id": 2, "body": None}]
-    output = run("predict", "-m", model_folder, "--column", "body", stdin="\n".join(map(json.dumps, rows))).stdout
+    output = run(
+        "predict", "-m", small_tagger_folder, "--column", "body", stdin="\n".join(map(json.dumps, rows))
+    ).stdout
     assert list(map(json.loads, output.splitlines())) == [
-        rows[0] | {"spans": expected_cell(tagger, TEXT)},
+        rows[0] | {"spans": expected_cell(small_tagger, TEXT)},
         rows[1] | {"spans": None},
     ]
 

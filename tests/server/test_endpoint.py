@@ -12,16 +12,16 @@ from tests.support import TEXT, entities, inputs_for
 
 
 @pytest.fixture(scope="module")
-def client(tagger):
-    with TestClient(create_app(tagger, max_body=100_000, max_text=50_000)) as client:
+def client(small_tagger):
+    with TestClient(create_app(small_tagger, max_body=100_000, max_text=50_000)) as client:
         yield client
 
 
-def test_answers_have_the_shape_of_pipelines(client, tagger):
+def test_answers_have_the_shape_of_pipelines(client, small_tagger):
     long = TEXT * 300
-    assert client.post("/predict", json={"inputs": TEXT}).json() == entities(tagger, TEXT)
+    assert client.post("/predict", json={"inputs": TEXT}).json() == entities(small_tagger, TEXT)
     assert client.post("/predict", json={"inputs": [TEXT, "", long]}).json() == [
-        entities(tagger, t) for t in (TEXT, "", long)
+        entities(small_tagger, t) for t in (TEXT, "", long)
     ]
     assert client.post("/predict", json={"inputs": []}).json() == []
 

@@ -21,8 +21,8 @@ from tests.support import TEXT, run, serving
         ({"Origin": "null"}, 403),
     ],
 )
-def test_foreign_hosts_and_origins_are_refused_on_every_route(tagger, headers, status):
-    with TestClient(create_app(tagger, allowed_hosts=["tags.example"]), "http://127.0.0.1:8000") as client:
+def test_foreign_hosts_and_origins_are_refused_on_every_route(small_tagger, headers, status):
+    with TestClient(create_app(small_tagger, allowed_hosts=["tags.example"]), "http://127.0.0.1:8000") as client:
         responses = [client.get(route, headers=headers) for route in ("/", "/health", "/metrics", "/openapi.json")]
         responses.append(client.post("/predict", json={"inputs": TEXT}, headers=headers))
     assert {response.status_code for response in responses} == {status}

@@ -55,7 +55,7 @@ def play(scene):
     [({"max_queue": 4}, LONG), ({"max_body": 60_000}, {"inputs": TEXT * 1000})],
     ids=["count", "bytes"],
 )
-def test_a_full_queue_refuses_long_requests_until_a_client_leaves(tagger, limit, query):
+def test_a_full_queue_refuses_long_requests_until_a_client_leaves(small_tagger, limit, query):
     async def scene(app):
         held = [Visit(app, query, reads=False) for _ in range(4)]
         await held[0].answered.wait()
@@ -64,10 +64,10 @@ def test_a_full_queue_refuses_long_requests_until_a_client_leaves(tagger, limit,
             await visit.leave()
         return [*statuses, await status_of(app, query)]
 
-    assert play(scene(create_app(tagger, **limit))) == [503, 200, 200]
+    assert play(scene(create_app(small_tagger, **limit))) == [503, 200, 200]
 
 
-def test_large_bodies_take_turns_and_leave_room_for_smaller_ones(tagger):
+def test_large_bodies_take_turns_and_leave_room_for_smaller_ones(small_tagger):
     async def scene(app):
         first, second = (Visit(app, {"inputs": " " * 1_500_000}, reads=False) for _ in range(2))
         await first.answered.wait()
@@ -76,10 +76,10 @@ def test_large_bodies_take_turns_and_leave_room_for_smaller_ones(tagger):
         await second.answered.wait()
         return [*statuses, second.status]
 
-    assert play(scene(create_app(tagger))) == [200, None, 200]
+    assert play(scene(create_app(small_tagger))) == [200, None, 200]
 
 
-def test_work_is_dropped_when_its_client_leaves(tagger, monkeypatch):
+def test_work_is_dropped_when_its_client_leaves(small_tagger, monkeypatch):
     started = []
 
     def endless(_, query):
@@ -97,13 +97,13 @@ def test_work_is_dropped_when_its_client_leaves(tagger, monkeypatch):
         return queued.status, await status_of(app, LONG)
 
     monkeypatch.setattr(endpoint, "results_for", endless)
-    app = create_app(tagger)
+    app = create_app(small_tagger)
     assert play(scene(app)) == (None, 200)
     assert started == ["a", "b"]
     assert 'tagwright_requests_total{status="499"} 3.0' in TestClient(app).get("/metrics").text
 
 
-def test_a_client_that_stalls_loses_its_place(tagger, monkeypatch):
+def test_a_client_that_stalls_loses_its_place(small_tagger, monkeypatch):
     async def scene(app):
         sending, reading = Visit(app, LONG, ends_body=False), Visit(app, LONG, reads=False)
         await asyncio.gather(sending.done, reading.done)
@@ -111,7 +111,7 @@ def test_a_client_that_stalls_loses_its_place(tagger, monkeypatch):
         return sending.status, await status_of(app, LONG)
 
     monkeypatch.setattr(transfer, "_STALL_SECONDS", 0.01)
-    assert play(scene(create_app(tagger, max_queue=1))) == (408, 200)
+    assert play(scene(create_app(small_tagger, max_queue=1))) == (408, 200)
 
 
 def answer_size_and_peak(model, query):
@@ -128,6 +128,7 @@ def answer_size_and_peak(model, query):
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 def test_every_label_of_many_texts_is_streamed():
     model = tagwright.train([(f"word{n} {end}", f"class {n}") for n in range(300) for end in "ab"], preset="nbsvm")
     size, peak = answer_size_and_peak(model, {"inputs": ["word1"] * 2000, "parameters": {"top_k": None}})
@@ -142,6 +143,7 @@ def test_the_spans_of_one_long_text_are_never_all_in_memory(tagger, sentence_end
     assert peak < 50 * len(text)  # Its tokens reserve 28 bytes for each character.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["tagger", "labeller"])
 def test_a_text_answered_in_parts_has_the_result_of_the_whole(kind, request, monkeypatch):
     model = request.getfixturevalue(kind)

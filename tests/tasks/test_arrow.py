@@ -34,12 +34,12 @@ def test_arrow_equals_predict_and_nulls_stay_null(any_model, min_score):
         lambda texts: datasets.Dataset.from_dict({"text": texts}).data["text"],
     ],
 )
-def test_columns_of_every_library(tagger, convert):
-    assert tagger.predict_arrow(convert([TEXT, None])).to_pylist() == [expected_cell(tagger, TEXT), None]
+def test_columns_of_every_library(small_tagger, convert):
+    assert small_tagger.predict_arrow(convert([TEXT, None])).to_pylist() == [expected_cell(small_tagger, TEXT), None]
 
 
-def test_other_columns_are_refused(tagger):
+def test_other_columns_are_refused(small_tagger):
     for column in (pa.array([1]), TEXT):
         with pytest.raises(TypeError, match="takes a column of"):
-            tagger.predict_arrow(column)
-    assert tagger.predict_arrow(pa.nulls(2)).to_pylist() == [None, None]
+            small_tagger.predict_arrow(column)
+    assert small_tagger.predict_arrow(pa.nulls(2)).to_pylist() == [None, None]

@@ -25,7 +25,7 @@ from tagwright.tasks.labels.text_network import TextNetwork
 from tagwright.tasks.loading import open_model
 from tagwright.text.lexicon import Lexicon
 
-from tests.support import REVIEWS
+from tests.support import REVIEWS, inputs_for
 
 SMALL = {"window_width": 48, "state_width": 24, "embedding_width": 16, "learning_rate": 0.015}
 SMALL["dropout"] = {"word_identity": 0.05, "inputs": 0.05, "tokens": 0.01, "outputs": 0.05}
@@ -36,6 +36,7 @@ OTHER_PARTS = [
     (TaskName.CLASSIFY, "kim", {"vectors": "tuned", "pooling": "sum,last", "hidden_width": 16}),
 ]
 CASES = [(task, name, {}) for task, presets in PRESETS.items() for name in presets] + OTHER_PARTS
+QUICK_CASES = {"tag-fast", "classify-nbsvm"}
 
 
 def distinct(cases):
@@ -45,7 +46,7 @@ def distinct(cases):
         preset = configured(PRESETS[task][name], SMALL | changes)
         parts = preset.architecture
         its_id = f"{task}-{name}-changed" if changes else f"{task}-{name}"
-        case = pytest.param((task, preset), id=its_id)
+        case = pytest.param((task, preset), id=its_id, marks=[] if its_id in QUICK_CASES else [pytest.mark.slow])
         seen.setdefault((task, replace(parts, word_width=0, layers=min(2, parts.layers))), case)
     return list(seen.values())
 
@@ -160,3 +161,11 @@ def test_cold_cache_equals_warm_and_overflowed(trained, texts, monkeypatch):
         flood = " ".join(f"New{round_}x{index} Lima ." for index in range(280))
         model.predict((flood, "") if model.task is TaskName.PAIR else flood)
         assert list(model.predict_many(texts[:4])) == cold
+
+
+def test_a_result_depends_on_its_own_input_alone_and_survives_pickling(any_model):
+    inputs = inputs_for(any_model)
+    alone = [any_model.predict(given) for given in inputs]
+    assert alone[0] != alone[2]
+    assert list(any_model.predict_many(inputs[::-1])) == alone[::-1]
+    assert list(pickle.loads(pickle.dumps(any_model)).predict_many(inputs)) == alone

@@ -71,6 +71,7 @@ def test_a_misfit_that_shows_only_in_use_is_one_line_too(tmp_path, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", [["info"], ["check", ORDERS, "-m"], ["train", ORDERS, "--from"], ["distill", ORDERS, "--teacher"]]
 )

@@ -1,8 +1,11 @@
 import random
 
+import pytest
+
 import tagwright
 
 
+@pytest.mark.slow
 def test_a_gazetteer_finds_names_that_training_never_saw(write, tmp_path):
     choose = random.Random(0)
     names = [" ".join("".join(choose.choices("abcdefgh", k=5)) for _ in range(2)) for _ in range(200)]

@@ -39,6 +39,7 @@ def test_a_fold_that_learned_nothing_counts_with_its_score():
     assert [fold.accuracy for fold in tagwright.cross_validate(examples, 2, preset="nbsvm")] == [0.75, 0.75]
 
 
+@pytest.mark.slow
 def test_dev_data_without_spans_is_set_aside(orders, caplog):
     tagger = tagwright.train(orders, [(["Thank", "you"], ["O", "O"])], preset="linear-crf", epochs=3)
     assert "dev data has no labels" in caplog.text

@@ -10,6 +10,8 @@ from tagwright.io.vectors import read_vectors
 
 from tests.support import run
 
+pytestmark = pytest.mark.slow
+
 TOWNS, THINGS = ([f"{kind}{number}" for number in range(60)] for kind in ("Town", "thing"))
 
 

@@ -120,6 +120,7 @@ def test_reports_are_no_more_readable_than_the_data(private):
     assert {mode_of(path) for path in Path("m.run").iterdir()} == {0o600}
 
 
+@pytest.mark.slow
 def test_a_folder_is_refused_while_another_run_has_it_and_free_once_that_is_killed():
     code = (
         "from pathlib import Path; from tagwright.training.run_folders import RunFolders, claiming\n"
@@ -158,6 +159,7 @@ def train_with_room():
     return train_with_room
 
 
+@pytest.mark.slow
 @needs_posix
 @pytest.mark.parametrize(
     ("size", "message"),

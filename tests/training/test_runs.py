@@ -12,6 +12,7 @@ from tagwright.training import run
 from tests.support import ORDERS, TEXT
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_model_and_leaves_the_callers_random_state(orders):
     state = torch.get_rng_state()
     first, second = (tagwright.train(orders, epochs=2, threads=2).saved for _ in range(2))
@@ -62,6 +63,7 @@ def test_the_best_model_so_far_and_the_earlier_one_both_survive(
     assert tagwright.load(output.with_name("model.run")).info["training"]["epochs"] == 9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", [np.nan, 0.0])
 def test_the_best_epoch_is_kept_when_training_goes_wrong(orders, monkeypatch, value):
     def wreck(network):
@@ -74,6 +76,7 @@ def test_the_best_epoch_is_kept_when_training_goes_wrong(orders, monkeypatch, va
     assert tagger.evaluate(orders).f1 == tagger.info["training"]["dev_score"] > 0.8
 
 
+@pytest.mark.slow
 def test_weights_that_the_last_step_made_nan_are_not_kept(monkeypatch):
     after_steps(monkeypatch, 0, diverge)
     with pytest.raises(TagwrightError, match="diverged"):

@@ -67,6 +67,7 @@ def test_several_labels_stay_a_fact_in_folds_and_in_gold_data(write):
     assert tagwright.train(path, gold, preset="nbsvm").read_gold(gold).texts() == ["some soup", "nothing much"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["nbsvm", "fast"])
 def test_one_label_with_yes_and_no_trains(write, preset):
     answers = [

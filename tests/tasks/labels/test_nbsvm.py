@@ -29,6 +29,7 @@ def test_nbsvm_is_the_published_formula():
     assert math.log(scores["positive"] / scores["negative"]) == pytest.approx(expected, abs=0.02)
 
 
+@pytest.mark.slow
 def test_several_labels_get_scores_that_come_true():
     choose, topics = random.Random(0), [f"topic{number}" for number in range(30)]
 

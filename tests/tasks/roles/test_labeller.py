@@ -5,6 +5,8 @@ import pytest
 import tagwright
 from tagwright import TagwrightError
 
+from tests.support import SAVED
+
 TEXT = "😀. cooks sold the mugs and pilots left."
 WORDS = ["cooks", "sold", "the", "mugs", "and", "pilots", "left", "."]
 
@@ -26,8 +28,8 @@ def test_predicates_are_given_or_found(labeller):
         labeller.tag([WORDS], [[8]])
 
 
-def test_the_word_part_runs_once_for_all_predicates(labeller, monkeypatch):
-    fresh = tagwright.RoleLabeller(labeller.saved)
+def test_the_word_part_runs_once_for_all_predicates(monkeypatch):
+    fresh = tagwright.load(SAVED / "roles")
     cache, spy = fresh._engine._cache, Mock()
     for name in ("look_up", "window_sums"):
         spy.attach_mock(Mock(side_effect=getattr(cache, name)), name)

@@ -40,9 +40,9 @@ def test_rules_travel_with_the_model(model_folder, write, tmp_path):
         ("a CITY\n", ":1: a rule is"),
     ],
 )
-def test_faulty_rules_are_located(tagger, write, content, message):
+def test_faulty_rules_are_located(small_tagger, write, content, message):
     with pytest.raises(TagwrightError, match=message):
-        tagger.with_rules(write(content))
+        small_tagger.with_rules(write(content))
 
 
 @pytest.mark.parametrize(

@@ -84,6 +84,7 @@ def test_a_rule_matches_however_its_phrase_is_cut(chinese):
     assert ruled.n_best([a + b + c + a], 5) == chinese.n_best([a + b + c + a], 5)
 
 
+@pytest.mark.slow
 def test_parts_of_speech_go_to_whole_words_of_thai():
     model = tagwright.train([(words, parts) for words, _, parts in made_up(150, 1, THAI)], epochs=6, **SMALL)
     right = 0
@@ -101,6 +102,7 @@ def test_going_on_with_raw_text_keeps_the_segmenter(chinese):
     assert model.evaluate(as_raw(made_up(50, 7))).f1 > 0.97
 
 
+@pytest.mark.slow
 def test_going_on_from_an_english_model_learns_a_segmenter_and_a_gazetteer_is_kept(write):
     english = tagwright.train([(["to", "Lima"], ["O", "B-LOC"])], gazetteers=write("Lima"), epochs=1, **SMALL)
     model = tagwright.train(as_words(made_up(90, 1)), start_from=english, epochs=6, threads=1)

@@ -17,19 +17,19 @@ def test_predict_gives_spans_with_offsets_and_probabilities(tagger):
 
 
 @given(st.lists(st.sampled_from([TEXT, "😀", "e\u0301", "  ", "\r\n", "\ud800", "\0"]) | st.text()).map("".join))
-def test_offsets_are_true_to_the_text_as_given(tagger, text):
-    assert all(text[span.start : span.end] == span.text == span.text.strip() for span in tagger.predict(text))
+def test_offsets_are_true_to_the_text_as_given(small_tagger, text):
+    assert all(text[span.start : span.end] == span.text == span.text.strip() for span in small_tagger.predict(text))
 
 
-def test_empty_and_missing_texts_keep_their_slots(tagger):
-    results = list(tagger.predict_many(["", " ", None, TEXT, float("nan")]))
-    assert results == [[], [], [], tagger.predict(TEXT), []]
-    assert tagger.tag([[], ["Lima", ""], []])[::2] == [[], []]
-    assert tagger.tag([]) == list(tagger.predict_many([])) == []
+def test_empty_and_missing_texts_keep_their_slots(small_tagger):
+    results = list(small_tagger.predict_many(["", " ", None, TEXT, float("nan")]))
+    assert results == [[], [], [], small_tagger.predict(TEXT), []]
+    assert small_tagger.tag([[], ["Lima", ""], []])[::2] == [[], []]
+    assert small_tagger.tag([]) == list(small_tagger.predict_many([])) == []
 
 
-def test_predict_many_is_lazy(tagger):
-    assert len(list(islice(tagger.predict_many(f"{TEXT} {n}" for n in count()), 3))) == 3
+def test_predict_many_is_lazy(small_tagger):
+    assert len(list(islice(small_tagger.predict_many(f"{TEXT} {n}" for n in count()), 3))) == 3
 
 
 def test_tag_gives_iob2_and_agrees_with_predict(tagger):
@@ -70,16 +70,16 @@ def test_huge_inputs_are_tagged_to_the_end(tagger):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda tagger: tagger.predict([TEXT]),
-        lambda tagger: tagger.predict_many(TEXT),
-        lambda tagger: list(tagger.predict_many([["a"]])),
-        lambda tagger: tagger.tag(TEXT),
-        lambda tagger: tagger.tag(["a", "sentence"]),
+        lambda small_tagger: small_tagger.predict([TEXT]),
+        lambda small_tagger: small_tagger.predict_many(TEXT),
+        lambda small_tagger: list(small_tagger.predict_many([["a"]])),
+        lambda small_tagger: small_tagger.tag(TEXT),
+        lambda small_tagger: small_tagger.tag(["a", "sentence"]),
     ],
 )
-def test_the_wrong_shape_of_input_is_a_type_error(tagger, call):
+def test_the_wrong_shape_of_input_is_a_type_error(small_tagger, call):
     with pytest.raises(TypeError, match="string"):
-        call(tagger)
+        call(small_tagger)
 
 
 def test_a_label_that_the_model_lacks_is_missed_and_named(tagger):
