@@ -59,7 +59,7 @@ def test_edited_labels_are_refused_but_line_endings_may_change(copy, small_tagge
     manifest.write_bytes(manifest.read_bytes().replace(b"\n", b"\r\n"))
     assert tagwright.load(copy).predict(TEXT) == small_tagger.predict(TEXT)
     manifest.write_bytes(manifest.read_bytes().replace(b"CITY", b"TOWN"))
-    with pytest.raises(TagwrightError, match="edited"):
+    with pytest.raises(TagwrightError, match=r"model\.json: is missing, cut short or edited"):
         tagwright.load(copy)
 
 

@@ -2,13 +2,14 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+import onnxruntime
 import pytest
 from fastapi.testclient import TestClient
 
-from tagwright.server import endpoint
+import tagwright
 from tagwright.server.app import create_app
 
-from tests.support import TEXT, entities, inputs_for
+from tests.support import TEXT, as_entity, entities, inputs_for
 
 
 @pytest.fixture(scope="module")
@@ -26,11 +27,15 @@ def test_answers_have_the_shape_of_pipelines(client, small_tagger):
     assert client.post("/predict", json={"inputs": []}).json() == []
 
 
+def frame_as_entity(frame):
+    return as_entity(frame.predicate) | {"arguments": list(map(as_entity, frame.arguments))}
+
+
 def test_every_kind_of_model(any_model):
     inputs = inputs_for(any_model)
-    sent = (
-        [dict(zip(["text", "text_pair"], pair, strict=True)) for pair in inputs] if any_model.task == "pair" else inputs
-    )
+    sent = inputs
+    if any_model.task == "pair":
+        sent = [{"text": text, "text_pair": partner} for text, partner in inputs]
     with TestClient(create_app(any_model)) as client:
         answers = client.post("/predict", json={"inputs": sent}).json()
         alone = client.post("/predict", json={"inputs": sent[2], "parameters": {"top_k": None}}).json()
@@ -39,7 +44,10 @@ def test_every_kind_of_model(any_model):
         assert [(answer["label"], answer["score"]) for answer in answers] == [result[:2] for result in results]
         assert {item["label"]: item["score"] for item in alone} == results[2].scores
     else:
-        assert (list(map(len, answers)), alone) == (list(map(len, results)), answers[2])
+        as_answer = frame_as_entity if any_model.task == "srl" else as_entity
+        assert answers == [list(map(as_answer, result)) for result in results]
+        assert any(answers)
+        assert alone == answers[2]
 
 
 @pytest.mark.parametrize(
@@ -80,12 +88,29 @@ def test_openapi_describes_the_request(client):
     assert {"Parameters", "Entity"} <= referred <= document.json()["components"]["schemas"].keys()
 
 
-def test_a_long_document_does_not_hold_up_a_short_one(client, monkeypatch):
-    started, release = Event(), Event()
-    monkeypatch.setattr(endpoint, "results_for", lambda *_: (started.set(), release.wait(60), [[]])[2])
-    with ThreadPoolExecutor() as pool:
-        long = pool.submit(client.post, "/predict", json={"inputs": TEXT * 100})
-        assert started.wait(60)
-        assert client.post("/predict", json={"inputs": TEXT}).json()
-        assert not long.done()
-        release.set()
+def test_a_long_document_does_not_hold_up_a_short_one(small_tagger, small_tagger_folder, monkeypatch):
+    """Whenever the long document enters the network, it waits there until a short request has been answered."""
+    document = " ".join(f"Send {n} mugs to Town{n} by Friday." for n in range(3000))
+    expected_long, expected_short = entities(small_tagger, document), entities(small_tagger, TEXT)
+    short_answers, short_is_under_way = [], Event()
+    run_network = onnxruntime.InferenceSession.run
+
+    def ask(text):
+        return client.post("/predict", json={"inputs": text}).json()
+
+    def run_after_a_short_request(*arguments):
+        if not short_is_under_way.is_set():
+            short_is_under_way.set()
+            short_answers.append(pool.submit(ask, TEXT).result(timeout=60))  # It times out only in a deadlock.
+            short_is_under_way.clear()
+        return run_network(*arguments)
+
+    # The document's words overflow the cache. If short requests shared it, they would wait for room.
+    monkeypatch.setattr("tagwright.engine.cache.capacity_for", lambda row_size: 300)
+    with TestClient(create_app(tagwright.load(small_tagger_folder))) as client, ThreadPoolExecutor(1) as pool:
+        monkeypatch.setattr(onnxruntime.InferenceSession, "run", run_after_a_short_request)
+        assert ask(document) == expected_long
+    assert len(expected_long) > 3000
+    assert len(short_answers) > 5
+    assert expected_short
+    assert short_answers == [expected_short] * len(short_answers)

@@ -149,7 +149,11 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
 
 def test_alone_equals_batched_in_any_order_on_any_threads(trained, texts):
     alone = [trained.predict(text) for text in texts]
-    assert sum(map(len, alone)) > 150
+    # Results that were all empty, or all the same, would be equal in any order.
+    if trained.task.labels_texts:
+        assert len({tuple(prediction.scores.values()) for prediction in alone}) > len(texts) / 2
+    else:
+        assert sum(map(len, alone)) > 150
     assert list(trained.predict_many(texts)) == alone
     assert list(open_model(trained.saved, threads=2).predict_many(texts[::-1] * 8)) == alone[::-1] * 8
 

@@ -1,5 +1,9 @@
 import json
 import random
+import time
+from itertools import pairwise
+
+import pytest
 
 import tagwright
 from tagwright.chain.tagset import TagSet
@@ -27,8 +31,30 @@ def test_distill_from_a_tagwright_model(model_folder, tagger, orders, write, tmp
     assert result.returncode == 0, result.stderr
     report = json.loads(result.stdout)
     assert report["agreement"] > 0.95
-    assert report["speed_up"] > 0
     student = tagwright.load(tmp_path / "student")
     assert [span[:3] for span in student.predict(TEXT)] == [span[:3] for span in tagger.predict(TEXT)]
     assert student.tag([["Hurry", "!"]]) == [["B-URGENCY", "O"]]
     assert len((tmp_path / "student.run" / "labels.jsonl").read_text().splitlines()) == 150
+
+
+def test_the_speed_up_compares_the_time_for_a_character(
+    cli, model_folder, tagger, orders, write, tmp_path, monkeypatch
+):
+    """On this clock only tagging takes time: seven seconds a character for the teacher, and two for the student."""
+    now, predict_many = 1000, tagwright.Tagger.predict_many
+
+    def timed(model, texts):
+        nonlocal now
+        texts = list(texts)
+        seconds_a_character = 7 if model.fingerprint == tagger.fingerprint else 2
+        now += seconds_a_character * sum(map(len, texts))
+        return predict_many(model, texts)
+
+    monkeypatch.setattr(tagwright.Tagger, "predict_many", timed)
+    monkeypatch.setattr(time, "perf_counter", lambda: now)
+    # The teacher is timed on only a part of so much text, and the student on all of it.
+    sentences = [" ".join(sentence.words) for sentence in orders.sentences()]
+    text = write("".join(f"{first} {second}\n" for first, second in pairwise(sentences)))
+    options = ["--preset", "linear-crf", "--epochs", 2, "-o", tmp_path / "student"]
+    report = json.loads(cli("distill", text, "--teacher", model_folder, *options).out)
+    assert report["speed_up"] == pytest.approx(7 / 2)

@@ -39,10 +39,17 @@ def test_tag_gives_iob2_and_agrees_with_predict(tagger):
 
 
 def test_other_mentions_count_within_a_document_only(tagger):
-    first, second = "Cancel the zork .", "Send two zork to Lima ."
-    alone = tagger.predict(second)
-    assert list(tagger.predict_many([first, second]))[1] == alone
-    assert [span.score for span in tagger.predict(f"{first} {second}")[-3:]] != [span.score for span in alone]
+    """The two made-up words look the same to the network, so either gives the document the same mean."""
+    same, other = "Cancel the zorkamentle .", "Cancel the zorkumentle ."
+    order = "Send two zorkamentle to Lima ."
+
+    def scores(text):
+        return [span.score for span in tagger.predict(text)]
+
+    assert scores(order) == scores(order.replace("zorkamentle", "zorkumentle"))
+    assert scores(f"{other} {order}")[-3:] != pytest.approx(scores(order), abs=1e-6)
+    assert scores(f"{same} {order}")[-3:] != pytest.approx(scores(f"{other} {order}")[-3:], abs=1e-6)
+    assert list(tagger.predict_many([same, order]))[1] == tagger.predict(order)
 
 
 def test_a_word_unseen_in_training_still_has_its_vector(tagger):
@@ -56,7 +63,9 @@ def test_typography_does_not_change_a_result(tagger):
     def result(text):
         return [(span.label, span.score) for span in tagger.predict(text)]
 
-    assert result("I’ll collect the “mugs” in Le\u0301on.") == result('I\'ll collect the "mugs" in Léon.')
+    plain = result('I\'ll collect the "mugs" in Léon.')
+    assert plain
+    assert result("I’ll collect the “mugs” in Le\u0301on.") == plain
 
 
 def test_huge_inputs_are_tagged_to_the_end(tagger):
