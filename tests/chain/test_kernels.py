@@ -109,6 +109,7 @@ def test_a_batch_expects_the_sum_of_what_its_sentences_do(batch):
     np.testing.assert_allclose(counts, sum(its_counts), atol=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1, 20, 1e6])
 def test_a_very_long_sentence_stays_finite(scale):
     tags, random = TAG_SETS[1], np.random.default_rng(0)

@@ -18,18 +18,18 @@ def test_a_models_labels_are_no_answers_in_prodigy(cli, write, model_folder, cla
     assert (task.keys(), task["label"]) == ({"text", "label", "score", "meta"}, "negative")
 
 
-def test_conllu_has_ids_and_the_texts(cli, write, model_folder):
+def test_conllu_has_ids_and_the_texts(cli, write, small_tagger_folder):
     text = "Send mugs to Lima. Thanks!"
     gold = write(json.dumps({"text": text, "label": [[13, 17, "CITY"]]}))
-    for command in [("convert", gold), ("predict", "-m", model_folder, "--text", text)]:
+    for command in [("convert", gold), ("predict", "-m", small_tagger_folder, "--text", text)]:
         comments = [line for line in cli(*command, "--to", "conllu").out.splitlines() if line.startswith("# ")]
         assert comments[1:] == ["# sent_id = 1", "# text = Send mugs to Lima.", "# sent_id = 2", "# text = Thanks!"]
 
 
-def test_a_conllu_file_without_ids_gets_them(cli, write, model_folder):
+def test_a_conllu_file_without_ids_gets_them(cli, write, small_tagger_folder):
     rows = [("1-2", "it's"), ("1", "it"), ("2", "'s"), ("3", "Lima")]
     path = write("".join("\t".join([*row, *"________"]) + "\n" for row in rows), "a.conllu")
-    assert cli("predict", "-m", model_folder, path, "--to", "conllu").out.startswith(
+    assert cli("predict", "-m", small_tagger_folder, path, "--to", "conllu").out.startswith(
         "# sent_id = 1\n# text = it's Lima\n1-2"
     )
 
@@ -40,6 +40,7 @@ def test_an_option_without_effect_is_refused(cli, write, options):
         cli("convert", write("Ana B-PER\nleft O\n"), *options)
 
 
+@pytest.mark.slow
 def test_half_an_emoji_is_shown_or_refused(write, tmp_path):
     path = write(json_lines([{"text": "cut \ud83d", "label": "a"}]))
     assert "\\ud83d" in run("check", path).stdout
@@ -48,6 +49,7 @@ def test_half_an_emoji_is_shown_or_refused(write, tmp_path):
     assert "half an emoji" in result.stderr
 
 
+@pytest.mark.slow
 def test_convert_keeps_documents_and_unknown_tags_and_changes_schemes(write, tmp_path):
     content = "-DOCSTART-\tO\n\nCape\tB-LOC\nTown\tI-LOC\n\nit\t?\nis\tO\n\n-DOCSTART-\tO\n\nAna\tB-PER\n\n"
     assert run("convert", write(content), "--to", "parquet", "-o", tmp_path / "a.parquet").returncode == 0

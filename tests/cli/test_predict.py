@@ -14,13 +14,13 @@ def records(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_predict_writes_one_record_a_line_in_order(small_tagger_folder, small_tagger, write):
+def test_predict_writes_one_record_a_line_in_order(model_folder, tagger, write):
     lines = [TEXT, "", "Lima\u2028wants 5 mugs 😀"]
-    expected = [small_tagger.record(line, small_tagger.predict(line)) for line in lines]
-    assert records(run("predict", "-m", small_tagger_folder, stdin="\n".join(lines))) == expected
+    expected = [tagger.record(line, tagger.predict(line)) for line in lines]
+    assert records(run("predict", "-m", model_folder, stdin="\n".join(lines))) == expected
     path = write("\ufeff" + "\r\n".join(lines) + "\r\n")
-    assert records(run("predict", "-m", small_tagger_folder, path, path, "--threads", 2)) == expected * 2
-    assert records(run("predict", "-m", small_tagger_folder, "--text", TEXT)) == expected[:1]
+    assert records(run("predict", "-m", model_folder, path, path, "--threads", 2)) == expected * 2
+    assert records(run("predict", "-m", model_folder, "--text", TEXT)) == expected[:1]
 
 
 def test_conll_output_keeps_the_file_and_can_be_scored(model_folder, write):

@@ -23,6 +23,7 @@ def test_a_used_tagger_works_after_a_fork(small_tagger_folder):
     child.join()
 
 
+@pytest.mark.slow
 def test_threads_that_overflow_the_cache_together_get_the_same_results(small_tagger, small_tagger_folder, monkeypatch):
     texts = [f"Send {n % 97} mugs from Town{n} to City{n // 3} ." * (1 + n % 40) for n in range(1500)]
     expected = list(small_tagger.predict_many(texts))

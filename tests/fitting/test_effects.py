@@ -88,6 +88,7 @@ def refusal(task, preset, settings):
     return ""
 
 
+@pytest.mark.slow
 def test_following_the_advice_works():
     followed = 0
     cases = [(task, preset, name) for task in TaskName for preset in PRESETS[task] for name in VALUES]

@@ -32,6 +32,7 @@ def test_no_input_is_overwritten(cli, write, small_tagger_folder, tmp_path):
     assert (rules.read_text(), (tmp_path / "a.txt").read_text()) == ("Lima\tCITY\n", "Ana")
 
 
+@pytest.mark.slow
 def test_nor_is_one_that_a_stream_is_redirected_to(write):
     path = write(COLUMNS)
     with path.open() as stdin, path.open("a") as stdout:
@@ -86,6 +87,7 @@ def test_convert_escapes_control_characters_on_a_terminal(write):
     assert os.read(ours, 4096) == b"__label__a so \\x1b[2J good\r\n"
 
 
+@pytest.mark.slow
 def test_redirected_output_is_utf8_under_any_code_page(write):
     path, environment = write("北京\tB-地名\n在\tO\n"), os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert "地名" in subprocess.check_output([*COMMAND, "check", path], env=environment).decode()

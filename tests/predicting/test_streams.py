@@ -25,6 +25,7 @@ def records(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
+@pytest.mark.slow
 def test_prose_that_ends_like_a_tag_is_text(small_tagger_folder):
     text = "The pilot flew a Boeing B-52"
     assert json.loads(run("predict", "-m", small_tagger_folder, stdin=text + "\n").stdout)["text"] == text
@@ -103,7 +104,7 @@ def test_each_text_file_of_a_folder_is_a_document(predict, write, tmp_path):
         ("a.conll", b"", b"Send O\nmugs B-X\n\n", b"It O\nlacks\n\n"),
     ],
 )
-@pytest.mark.parametrize(("before", "threads"), [(1, 1), (12_000, 2)])
+@pytest.mark.parametrize(("before", "threads"), [(1, 1), pytest.param(12_000, 2, marks=pytest.mark.slow)])
 def test_one_bad_record(predict, write, capfd, name, top, good, bad, before, threads):
     path = write(top + good * before + bad + good * 2, name)
     with pytest.raises(TagwrightError, match=rf"{name}:\d+"):

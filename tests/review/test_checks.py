@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tagwright.io.data import as_corpus
 from tagwright.review.checks import check
 from tagwright.text.lexicon import Lexicon
@@ -7,6 +9,7 @@ from tagwright.text.lexicon import Lexicon
 from tests.support import run
 
 
+@pytest.mark.slow
 def test_check_locates_what_is_odd(write):
     sentence = "we O\nflew O\nto O\nLima {}\n\n"
     train = write(sentence.format("B-LOC") * 5 + sentence.format("O") + sentence.format("B-PER"), "train.conll")

@@ -39,6 +39,7 @@ def test_loopback_is_guarded_and_the_advice_works(model_folder):
         assert httpx.get(url + "health", headers={"Host": "other.example"}).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_pattern_is_no_host():
     result = run("serve", "--allow-host", "*.example")
     assert result.returncode == 2

@@ -108,6 +108,7 @@ def test_a_private_models_reports_are_private_too(has_earlier_run):
     assert (mode_of("m"), mode_of("m.run")) == (0o700, 0o700)
 
 
+@pytest.mark.slow
 @needs_posix
 @pytest.mark.parametrize("private", ["train.csv", "dev.csv"])
 def test_reports_are_no_more_readable_than_the_data(private):
