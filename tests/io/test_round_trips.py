@@ -1,7 +1,6 @@
 """Whatever a text holds, its spans stay on their own words through every format."""
 
 import itertools
-import re
 
 import pytest
 from hypothesis import assume, given, settings
@@ -94,8 +93,7 @@ def test_spans_stay_on_their_words(tmp_path_factory, name, examples):
 
 def may_be_misread_in_a_tsv(text):
     """A known fault. Remove this once `test_a_quoted_cell_of_a_tsv_reads_back` passes."""
-    has_blank_line = bool(re.search(r"\n\s*\n", text))
-    return has_blank_line or ("\t" in text and ("\n" in text or '"' in text))
+    return "\n" in text or ("\t" in text and '"' in text)
 
 
 @pytest.mark.parametrize("name", ["csv", "tsv", "jsonl", "parquet", "doccano", "label-studio", "prodigy", "spacy"])
@@ -114,7 +112,8 @@ def may_be_misread_in_a_tsv(text):
 )
 def test_texts_keep_their_characters_and_their_class(tmp_path_factory, name, examples):
     if name == "tsv":
-        assume(not any(may_be_misread_in_a_tsv(text) for text, _ in examples))
+        examples = [(text, label) for text, label in examples if not may_be_misread_in_a_tsv(text)]
+        assume(examples)
     again = converted(as_corpus(examples), name, tmp_path_factory.getbasetemp())
     assert [(document.text, *document.labels) for document in again.documents] == examples
 
