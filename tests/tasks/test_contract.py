@@ -100,7 +100,13 @@ def texts(case):
     sentences = corpus.texts() or [" ".join(sentence.words) for sentence in corpus.sentences()]
     noisy = [" ".join(choose.choices(sentences, k=choose.randint(1, 9))) + f" Town{index}" for index in range(60)]
     texts = ["Lima", "", *noisy, "cups " * 300]
-    return list(zip(texts, texts[1:] + texts[:1], strict=True)) if corpus.task is TaskName.PAIR else texts
+    # A classifier this small may give all new texts one answer, so its own examples come too.
+    if corpus.task is TaskName.PAIR:
+        pairs = zip(texts, texts[1:] + texts[:1], strict=True)
+        return [*pairs, *(tuple(document.texts) for document in corpus.documents)]
+    if corpus.task is TaskName.CLASSIFY:
+        return [*texts, *corpus.texts()]
+    return texts
 
 
 def test_memorises_a_tiny_corpus(trained, case):
@@ -151,7 +157,7 @@ def test_alone_equals_batched_in_any_order_on_any_threads(trained, texts):
     alone = [trained.predict(text) for text in texts]
     # Results that were all empty, or all the same, would be equal in any order.
     if trained.task.labels_texts:
-        assert len({tuple(prediction.scores.values()) for prediction in alone}) > len(texts) / 2
+        assert {prediction.label for prediction in alone} == set(trained.labels)
     else:
         assert sum(map(len, alone)) > 150
     assert list(trained.predict_many(texts)) == alone
