@@ -1,0 +1,181 @@
+"""What every preset of every task must do, here at a small size."""
+
+import pickle
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import tagwright
+from tagwright.core.examples import Corpus, TaggedDocument, Sentence
+from tagwright.core.task_name import TaskName
+from tagwright.engine.engine import Engine
+from tagwright.fitting.dataset import TagDataset, TextDataset
+from tagwright.fitting.learner import Resources, learner_for
+from tagwright.fitting.loop import Schedule, fit
+from tagwright.fitting.presets import PRESETS
+from tagwright.fitting.settings import configured
+from tagwright.io.data import as_corpus
+from tagwright.io.lexicons import build_lexicon, word_table
+from tagwright.io.statistics import word_counts
+from tagwright.io.vectors import Vectors
+from tagwright.tasks.labels.text_network import TextNetwork
+from tagwright.tasks.loading import open_model
+from tagwright.text.lexicon import Lexicon
+
+from tests.support import REVIEWS, inputs_for
+
+SMALL = {"window_width": 48, "state_width": 24, "embedding_width": 16, "learning_rate": 0.015}
+SMALL["dropout"] = {"word_identity": 0.05, "inputs": 0.05, "tokens": 0.01, "outputs": 0.05}
+OTHER_PARTS = [
+    (TaskName.TAG, "fast", {"head": "softmax", "note_width": 0, "characters": "cnn", "window": 7}),
+    (TaskName.TAG, "accurate", {"encoders": "lstm,window", "recurrent_inputs": 24, "characters": "none"}),
+    (TaskName.TAG, "gru", {"direction": "both", "layers": 2}),
+    (TaskName.CLASSIFY, "kim", {"vectors": "tuned", "pooling": "sum,last", "hidden_width": 16}),
+]
+CASES = [(task, name, {}) for task, presets in PRESETS.items() for name in presets] + OTHER_PARTS
+QUICK_CASES = {"tag-fast", "classify-nbsvm"}
+
+
+def distinct(cases):
+    """Less those that differ from an earlier one only in their sizes."""
+    seen = {}
+    for task, name, changes in cases:
+        preset = configured(PRESETS[task][name], SMALL | changes)
+        parts = preset.architecture
+        its_id = f"{task}-{name}-changed" if changes else f"{task}-{name}"
+        case = pytest.param((task, preset), id=its_id, spans=[] if its_id in QUICK_CASES else [pytest.mark.slow])
+        seen.setdefault((task, replace(parts, word_width=0, layers=min(2, parts.layers))), case)
+    return list(seen.values())
+
+
+@pytest.fixture(scope="module", params=distinct(CASES))
+def case(request, orders, roles_file, pairs):
+    task, preset = request.param
+    data = {TaskName.TAG: orders, TaskName.SRL: roles_file, TaskName.CLASSIFY: REVIEWS, TaskName.PAIR: pairs}
+    corpus = as_corpus(data[task])
+    count = 6 if task is TaskName.TAG else 12
+    return replace(corpus, examples=corpus.examples[:count]), preset
+
+
+@pytest.fixture(scope="module")
+def learner(case, vector_file):
+    corpus, preset = case
+    torch.manual_seed(0)
+    lexicon = build_lexicon([] if preset.architecture.vectors == "none" else [vector_file], [])
+    if corpus.task.labels_texts and preset.architecture.features == "none":  # Those vectors lack these texts' words.
+        lexicon = random_lexicon(corpus)
+    lists = {"towns": ["Cape Town", "lima"]} if preset.name == "fast" else {}
+    learner = learner_for(corpus, preset, Resources(lexicon, lists))
+    if learner.network:
+        for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule_for(corpus, preset), 0):
+            pass
+    return learner
+
+
+def schedule_for(corpus, preset):
+    if corpus.task.labels_texts:
+        return Schedule(100, 12)
+    if preset.architecture.direction == "both":
+        return Schedule(80, 100)
+    return Schedule(120, 100)
+
+
+def random_lexicon(corpus):
+    words = sorted(word_counts(corpus))
+    values = np.random.default_rng(0).normal(size=(len(words), 32)).astype(np.float32)
+    return Lexicon([word_table([Vectors(words, values)], [], room=10**6)])
+
+
+@pytest.fixture(scope="module")
+def trained(learner):
+    return open_model(learner.snapshot({}))
+
+
+@pytest.fixture(scope="module")
+def texts(case):
+    choose, (corpus, _) = random.Random(0), case
+    sentences = corpus.texts() or [" ".join(sentence.words) for sentence in corpus.sentences()]
+    noisy = [" ".join(choose.choices(sentences, k=choose.randint(1, 9))) + f" Town{index}" for index in range(60)]
+    texts = ["Lima", "", *noisy, "cups " * 300]
+    # A classifier this small may give all new texts one answer, so its own examples come too.
+    if corpus.task is TaskName.PAIR:
+        pairs = zip(texts, texts[1:] + texts[:1], strict=True)
+        return [*pairs, *(tuple(document.texts) for document in corpus.examples)]
+    if corpus.task is TaskName.CLASSIFY:
+        return [*texts, *corpus.texts()]
+    return texts
+
+
+def test_memorises_a_tiny_corpus(trained, case):
+    # Without seeing what follows a word, it is not always possible.
+    least = 0.85 if case[1].architecture.direction == "forward" else 1
+    assert trained.evaluate(case[0]).headline[1] >= least
+
+
+def test_reloads(trained, texts, tmp_path):
+    trained.save(tmp_path / "model")
+    expected = list(trained.predict_many(texts))
+    assert list(tagwright.load(tmp_path / "model").predict_many(texts)) == expected
+    assert list(pickle.loads(pickle.dumps(trained)).predict_many(texts)) == expected
+
+
+@pytest.mark.parametrize("lengths", [[1], [2], [300], [1, 1, 1], [5, 70, 1, 33, 64, 63, 8] * 4])
+def test_onnx_equals_pytorch(learner, trained, orders, lengths):
+    if not learner.network:
+        assert not trained.saved.graphs
+        return
+    choose, words = random.Random(1), [word for sentence in orders.sentences() for word in sentence.words] + ["Nové"]
+    sentences = [choose.choices(words, k=length) for length in lengths]
+    if learner.task.labels_texts:
+        texts = [" ".join(sentence) for sentence in sentences]
+        partners = texts[::-1] if learner.task is TaskName.PAIR else [None] * len(texts)
+        corpus = Corpus([TaggedDocument(text=a, partner=b) for a, b in zip(texts, partners, strict=True)], task=learner.task)
+        tokens, step = trained.tokeniser(corpus.texts())[0], len(corpus.examples[0].texts)
+        data = TextDataset(corpus, tokens, learner.labels, learner.gazetteer, learner.architecture.marks_shared_words)
+        runs = [range(first, first + step) for first in range(0, step * len(texts), step)]
+        scores = TextNetwork(trained.saved).scores(tokens)
+    else:
+        predicates = (
+            np.array([len(sentence) // 2 - 1 for sentence in sentences]) if learner.task is TaskName.SRL else None
+        )
+        marked = [
+            Sentence(s, [], predicate=-1 if predicates is None else predicates[at]) for at, s in enumerate(sentences)
+        ]
+        corpus = Corpus([TaggedDocument(marked)], task=learner.task)
+        data, runs = TagDataset(corpus, learner.tags, learner.gazetteer), [range(len(lengths))]
+        (scores,) = Engine(trained.saved, len(learner.tags)).map_blocks(
+            corpus.tokens(), lambda block: block.outputs(predicates)
+        )
+    (batch,) = data.batches([runs], learner.network.eval(), learner.featuriser)
+    np.testing.assert_allclose(scores, learner.network(*batch[:3]).detach().numpy(), atol=1e-2, rtol=1e-3)
+
+
+def test_alone_equals_batched_in_any_order_on_any_threads(trained, texts):
+    alone = [trained.predict(text) for text in texts]
+    # Results that were all empty, or all the same, would be equal in any order.
+    if trained.task.labels_texts:
+        assert {prediction.label for prediction in alone} == set(trained.labels)
+    else:
+        assert sum(map(len, alone)) > 150
+    assert list(trained.predict_many(texts)) == alone
+    assert list(open_model(trained.saved, threads=2).predict_many(texts[::-1] * 8)) == alone[::-1] * 8
+
+
+def test_cold_cache_equals_warm_and_overflowed(trained, texts, monkeypatch):
+    monkeypatch.setattr("tagwright.engine.cache.capacity_for", lambda row_size: 300)
+    cold, model = [open_model(trained.saved).predict(text) for text in texts[:4]], open_model(trained.saved)
+    for round_ in range(4):
+        flood = " ".join(f"New{round_}x{index} Lima ." for index in range(280))
+        model.predict((flood, "") if model.task is TaskName.PAIR else flood)
+        assert list(model.predict_many(texts[:4])) == cold
+
+
+def test_a_result_depends_on_its_own_input_alone_and_survives_pickling(any_model):
+    inputs = inputs_for(any_model)
+    alone = [any_model.predict(given) for given in inputs]
+    assert alone[0] != alone[2]
+    assert list(any_model.predict_many(inputs[::-1])) == alone[::-1]
+    assert list(pickle.loads(pickle.dumps(any_model)).predict_many(inputs)) == alone

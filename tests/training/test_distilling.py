@@ -1,0 +1,60 @@
+import json
+import random
+import time
+from itertools import pairwise
+
+import pytest
+
+import tagwright
+from tagwright.chain.tagset import TagSet
+from tagwright.core.examples import Corpus, Sentence
+from tagwright.core.schemes import Span
+from tagwright.tasks.spans.supervision import supervision
+from tagwright.training.distilling import mixed
+
+from tests.support import TEXT, run
+
+
+def test_gold_data_does_not_deny_a_label_that_only_the_teacher_has():
+    taught, gold = (Corpus.of([[Sentence(["a", "b"], [Span(0, 1, label)])]]) for label in "XY")
+    tags = TagSet(["X", "Y"])
+    rules, allowed = supervision(mixed(taught, gold).sentences(), tags)
+    choices = [{tags.names[tag][-1] for tag in allowed[rule].nonzero()[0]} for rule in rules]
+    assert choices == [{"X"}, {"O", "Y"}, {"Y"}, {"O", "X"}]
+
+
+def test_distill_from_a_tagwright_model(model_folder, tagger, orders, write, tmp_path):
+    sentences = [" ".join(sentence.words) for sentence in orders.sentences()]
+    text = write("".join(" ".join(random.Random(seed).sample(sentences, 3)) + "\n" for seed in range(150)))
+    gold = write("Hurry\tB-URGENCY\n!\tO\n\n" * 10, "gold.conll")
+    result = run("distill", text, "--teacher", model_folder, "--gold", gold, "--epochs", 10, "-o", tmp_path / "student")
+    assert result.returncode == 0, result.stderr
+    report = json.loads(result.stdout)
+    assert report["agreement"] > 0.95
+    student = tagwright.load(tmp_path / "student")
+    assert [span[:3] for span in student.predict(TEXT)] == [span[:3] for span in tagger.predict(TEXT)]
+    assert student.tag([["Hurry", "!"]]) == [["B-URGENCY", "O"]]
+    assert len((tmp_path / "student.run" / "labels.jsonl").read_text().splitlines()) == 150
+
+
+def test_the_speed_up_compares_the_time_for_a_character(
+    cli, model_folder, tagger, orders, write, tmp_path, monkeypatch
+):
+    """On this clock only tagging takes time: seven seconds a character for the teacher, and two for the student."""
+    now, predict_many = 1000, tagwright.Tagger.predict_many
+
+    def timed(model, texts):
+        nonlocal now
+        texts = list(texts)
+        seconds_a_character = 7 if model.fingerprint == tagger.fingerprint else 2
+        now += seconds_a_character * sum(map(len, texts))
+        return predict_many(model, texts)
+
+    monkeypatch.setattr(tagwright.Tagger, "predict_many", timed)
+    monkeypatch.setattr(time, "perf_counter", lambda: now)
+    # The teacher is timed on only a part of so much text, and the student on all of it.
+    sentences = [" ".join(sentence.words) for sentence in orders.sentences()]
+    text = write("".join(f"{first} {second}\n" for first, second in pairwise(sentences)))
+    options = ["--preset", "linear-crf", "--epochs", 2, "-o", tmp_path / "student"]
+    report = json.loads(cli("distill", text, "--teacher", model_folder, *options).out)
+    assert report["speed_up"] == pytest.approx(7 / 2)
