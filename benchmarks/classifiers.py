@@ -15,7 +15,7 @@ from tagwright.core.corpus import Corpus
 from tagwright.io.data import as_corpus
 from tagwright.io.files import read_lines
 from tagwright.io.reading import Reading
-from tagwright.training.split import folds_of
+from tagwright.runs.split import folds_of
 
 SEVEN = ["mr", "sst1", "sst2", "subj", "trec", "cr", "mpqa"]
 OTHERS = ["imdb", "cooking", "sst2-sentences"]

@@ -33,7 +33,7 @@ def crfsuite_f1(train: Corpus, test: Corpus, model: Path) -> float:
 
 
 def bert_f1(test: Corpus) -> float:
-    from tagwright.training.hub_teacher import HubTeacher
+    from tagwright.runs.hub_teacher import HubTeacher
 
     bert, sentences = HubTeacher(BERT), [words for words, _ in tagged(test)]
     best = iter(bert.probabilities(sentences).argmax(1))

@@ -41,7 +41,7 @@ def load_crfsuite(model, _):
 
 
 def load_bert(model, _):
-    from tagwright.training.hub_teacher import HubTeacher
+    from tagwright.runs.hub_teacher import HubTeacher
 
     predict_many = HubTeacher(model).predict_many
     return lambda text: next(predict_many([text])), predict_many

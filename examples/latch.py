@@ -15,8 +15,8 @@ from pathlib import Path
 import torch
 from matplotlib.figure import Figure
 
-from tagwright.fitting.optimiser import clip_gradients
 from tagwright.nn.cells import CELLS, Cell
+from tagwright.training.optimiser import clip_gradients
 
 LENGTH, BATCH, BATCHES, EPOCHS, SEEDS, RATE, CLIP = 20, 100, 10, 40, 4, 0.2, 5.0
 

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 import tagwright
 from tagwright.cli.app import app
-from tagwright.core.examples import Corpus
+from tagwright.core.corpus import Corpus
 from tagwright.io.formats import read_corpus
 
 from tests.support import ORDERS, REVIEWS, SAVED

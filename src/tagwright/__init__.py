@@ -9,6 +9,9 @@ from tagwright.errors import TagwrightError
 if TYPE_CHECKING:
     from tagwright.core.spans import Span
     from tagwright.io.reading import Reading
+    from tagwright.runs.distilling import distill
+    from tagwright.runs.pretraining import pretrain
+    from tagwright.runs.train import cross_validate, train
     from tagwright.tasks.labels.evidence import Evidence
     from tagwright.tasks.labels.model import Classifier
     from tagwright.tasks.labels.results import Explanation, Prediction
@@ -17,9 +20,6 @@ if TYPE_CHECKING:
     from tagwright.tasks.roles.results import Frame
     from tagwright.tasks.scores import Scores
     from tagwright.tasks.spans.model import Tagger
-    from tagwright.training.distilling import distill
-    from tagwright.training.pretraining import pretrain
-    from tagwright.training.train import cross_validate, train
 
 # ONNX Runtime reports to Microsoft unless this is set before its first import, whoever makes that.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -56,11 +56,11 @@ _HOMES = {
     "Scores": "tasks.scores",
     "Span": "core.spans",
     "Tagger": "tasks.spans.model",
-    "cross_validate": "training.train",
-    "distill": "training.distilling",
+    "cross_validate": "runs.train",
+    "distill": "runs.distilling",
     "load": "tasks.loading",
-    "pretrain": "training.pretraining",
-    "train": "training.train",
+    "pretrain": "runs.pretraining",
+    "train": "runs.train",
 }
 
 

@@ -11,8 +11,9 @@ from tagwright.chain.forward_backward import expectations
 from tagwright.chain.lattice import Lattice
 from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
-from tagwright.core.schemes import Span, Scheme, spans_of, tags_of
-from tagwright.nn.heads import CrfHead
+from tagwright.core.schemes import Scheme, spans_of, tags_of
+from tagwright.core.spans import Span
+from tagwright.nn.losses import CrfHead
 
 TAG_SETS = [TagSet(["X"]), TagSet(["X", "Y"]), TagSet(["a", "b", "c"], plain=True)]
 # Small scores take the fast arithmetic and large ones the logarithms; 40 mixes the two.

@@ -1,5 +1,5 @@
-from tagwright.cli.terminal import coloured
-from tagwright.core.markup import as_html, lines_of
+from tagwright.core.markup import as_html, coloured, lines_of
+from tagwright.core.spans import Span
 
 
 def test_users_text_stays_text():

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagwright.core.schemes import Span, Scheme, spans_of, recognise, tags_of
+from tagwright.core.schemes import Scheme, recognise, spans_of, tags_of
+from tagwright.core.spans import Span
 
 CHUNKS = [Span(0, 3, "PER"), Span(3, 4, "PER"), Span(5, 6, "ARGM-LOC")]
 SPELLED = {
@@ -30,7 +31,11 @@ def test_each_scheme_is_recognised_read_and_written(scheme, tags):
         ("B_X I_X O", Scheme.IOB2, [Span(0, 2, "X")]),
         ("L L O", Scheme.BARE, [Span(0, 2, "L")]),
         ("NOUN NOUN -LRB-", Scheme.PLAIN, [Span(0, 1, "NOUN"), Span(1, 2, "NOUN"), Span(2, 3, "-LRB-")]),
-        ("O V D N S", Scheme.PLAIN, [Span(0, 1, "O"), Span(1, 2, "V"), Span(2, 3, "D"), Span(3, 4, "N"), Span(4, 5, "S")]),
+        (
+            "O V D N S",
+            Scheme.PLAIN,
+            [Span(0, 1, "O"), Span(1, 2, "V"), Span(2, 3, "D"), Span(3, 4, "N"), Span(4, 5, "S")],
+        ),
     ],
 )
 def test_other_ways_to_write_tags(tags, scheme, chunks):

@@ -3,10 +3,12 @@ import json
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
-from spacy.tokens import Doc, DocBin, Span as SpacySpan
+from spacy.tokens import Doc, DocBin
+from spacy.tokens import Span as SpacySpan
 from spacy.vocab import Vocab
 
 from tagwright import Reading, TagwrightError
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpus
 from tagwright.io.formats import FORMATS, read_corpus
 from tagwright.io.offsets import tokenised

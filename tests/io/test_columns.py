@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
 from tagwright.core.schemes import Scheme
+from tagwright.core.spans import Span
 from tagwright.io.containers.columns import parse_table
 from tagwright.io.data import as_corpus
 from tagwright.io.formats import read_corpus
@@ -227,7 +228,10 @@ def test_plain_tags_are_not_taken_for_labelled_texts(write, text, words, task, n
 )
 def test_schemes_are_recognised_and_a_type_keeps_its_hyphens(write, tags, scheme):
     corpus = read_corpus(write("".join(f"w{at} {tag}\n" for at, tag in enumerate(tags.split()))))
-    assert (corpus.scheme, corpus.sentences()[0].spans) == (scheme, [Span(0, 2, "X"), Span(2, 3, "X"), Span(4, 5, "ARGM-LOC")])
+    assert (corpus.scheme, corpus.sentences()[0].spans) == (
+        scheme,
+        [Span(0, 2, "X"), Span(2, 3, "X"), Span(4, 5, "ARGM-LOC")],
+    )
 
 
 def test_neighbours_with_one_plain_tag_stay_apart(write):

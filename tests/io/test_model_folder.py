@@ -10,7 +10,8 @@ import pytest
 
 import tagwright
 from tagwright import TagwrightError
-from tagwright.io.model_folder import read_model, write_model
+from tagwright.io.model_folder import write_model
+from tagwright.tasks.loading import read_model
 
 from tests.support import SAVED, TEXT
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagwright.core.examples import Span
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpus
 from tagwright.io.formats import read_corpus
 from tagwright.io.offsets import sentences_of, tokenised

@@ -2,6 +2,7 @@ import pytest
 
 import tagwright
 from tagwright import TagwrightError
+from tagwright.core.spans import Span
 from tagwright.io.formats import read_corpus
 
 

@@ -13,7 +13,8 @@ import pyarrow.parquet
 import pytest
 
 from tagwright import Reading, TagwrightError
-from tagwright.core.schemes import Span, tags_of
+from tagwright.core.schemes import tags_of
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpora, as_corpus
 
 from tests.support import json_lines, labelled_texts, notes_of, words_and_chunks

@@ -4,8 +4,8 @@ import torch
 
 from tagwright.chain.decode import Decoder
 from tagwright.chain.tagset import TagSet
-from tagwright.core.schemes import Span
-from tagwright.nn.heads import CrfHead, SoftmaxHead
+from tagwright.core.spans import Span
+from tagwright.nn.losses import CrfHead, SoftmaxHead
 
 
 @pytest.mark.parametrize("head_type", [CrfHead, SoftmaxHead])

@@ -1,5 +1,6 @@
-from tagwright.io.data import as_corpus
 from tagwright.review.mistakes import mistakes_of, suspects
+
+from tagwright.io.data import as_corpus
 from tagwright.review.page import evaluation_page
 
 from tests.support import ORDERS, run

@@ -9,21 +9,23 @@ import pytest
 import torch
 
 import tagwright
-from tagwright.core.examples import Corpus, TaggedDocument, Sentence
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence, TaggedDocument
 from tagwright.core.task_name import TaskName
 from tagwright.engine.engine import Engine
-from tagwright.fitting.dataset import TagDataset, TextDataset
-from tagwright.fitting.learner import Resources, learner_for
-from tagwright.fitting.loop import Schedule, fit
-from tagwright.fitting.presets import PRESETS
-from tagwright.fitting.settings import configured
 from tagwright.io.data import as_corpus
 from tagwright.io.lexicons import build_lexicon, word_table
 from tagwright.io.statistics import word_counts
 from tagwright.io.vectors import Vectors
-from tagwright.tasks.labels.text_network import TextNetwork
+from tagwright.nn.network import TextNetwork
+from tagwright.tasks.labels.dataset import TextDataset
 from tagwright.tasks.loading import open_model
+from tagwright.tasks.spans.dataset import TagDataset
 from tagwright.text.lexicon import Lexicon
+from tagwright.training.learner import Resources, learner_for
+from tagwright.training.loop import Schedule, fit
+from tagwright.training.presets import PRESETS
+from tagwright.training.settings import configured
 
 from tests.support import REVIEWS, inputs_for
 
@@ -132,7 +134,9 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
     if learner.task.labels_texts:
         texts = [" ".join(sentence) for sentence in sentences]
         partners = texts[::-1] if learner.task is TaskName.PAIR else [None] * len(texts)
-        corpus = Corpus([TaggedDocument(text=a, partner=b) for a, b in zip(texts, partners, strict=True)], task=learner.task)
+        corpus = Corpus(
+            [TaggedDocument(text=a, partner=b) for a, b in zip(texts, partners, strict=True)], task=learner.task
+        )
         tokens, step = trained.tokeniser(corpus.texts())[0], len(corpus.examples[0].texts)
         data = TextDataset(corpus, tokens, learner.labels, learner.gazetteer, learner.architecture.marks_shared_words)
         runs = [range(first, first + step) for first in range(0, step * len(texts), step)]

@@ -1,11 +1,11 @@
 import pytest
 from sklearn.metrics import f1_score
+from tagwright.review.mistakes import mistakes_of
 
 from tagwright import Scores, TagwrightError
 from tagwright.core.schemes import Scheme
 from tagwright.io.data import as_corpus
-from tagwright.review.mistakes import mistakes_of
-from tagwright.tasks.report import report
+from tagwright.review.report import report
 
 TEXT = "Send two mugs to Lima by Friday"
 

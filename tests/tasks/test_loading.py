@@ -8,7 +8,8 @@ import pytest
 
 import tagwright
 from tagwright import TagwrightError
-from tagwright.io.model_folder import files_of, read_model, write_model
+from tagwright.io.model_folder import files_of, write_model
+from tagwright.tasks.loading import read_model
 from tagwright.text.pieces import Alphabet, Cutting, Method
 
 from tests.support import ORDERS, SAVED, TEXT, run

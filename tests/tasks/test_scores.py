@@ -2,9 +2,9 @@ import pytest
 
 from tagwright import Scores
 from tagwright.core.schemes import Scheme
+from tagwright.review.report import report
+from tagwright.tasks.labels.scores import TextScores
 from tagwright.tasks.reliability import Reliability
-from tagwright.tasks.report import report
-from tagwright.tasks.scores import TextScores
 
 
 def scored(gold, predicted, scheme=Scheme.IOB2, strict=False):

@@ -35,9 +35,9 @@ def train(
     reading: ReadingOptions,
 ) -> None:
     """Train a model on labelled data."""
-    from tagwright.training.run_folders import RunFolders
-    from tagwright.training.train import cross_validate
-    from tagwright.training.train import train as train_model
+    from tagwright.runs.run_folders import RunFolders
+    from tagwright.runs.train import cross_validate
+    from tagwright.runs.train import train as train_model
 
     if folds is not None:
         if dev:
@@ -82,7 +82,7 @@ def distill(
     reading: ReadingOptions,
 ) -> None:
     """Label raw text with a slow teacher, and train a fast student on it."""
-    from tagwright.training import distilling, run_folders
+    from tagwright.runs import distilling, run_folders
 
     # A dated run's folder is new each time, so the labels that a second run goes on from are kept above it.
     labels_file = labels or (None if output else run_folders.RUNS / distilling.LABELS)
@@ -115,7 +115,7 @@ def pretrain(
     running: RunningOptions,
 ) -> None:
     """Learn word vectors from raw text."""
-    from tagwright.training import pretraining
+    from tagwright.runs import pretraining
 
     with showing_progress() as progress:
         pretraining.pretrain(
@@ -131,7 +131,7 @@ def pretrain(
 
 
 def _place(output: str | None, design: ModelDesign) -> AbstractContextManager[Any]:
-    from tagwright.training import options, run_folders
+    from tagwright.runs import options, run_folders
 
     if output:
         return nullcontext(output)

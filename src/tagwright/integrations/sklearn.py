@@ -32,7 +32,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self.settings, self.seed, self.threads = settings, seed, threads
 
     def _train(self, examples: list[Any]) -> None:
-        from tagwright.training.train import train
+        from tagwright.runs.train import train
 
         self.model_ = train(examples, **self.get_params(deep=False) | {"settings": self.settings or {}})
 

@@ -15,7 +15,7 @@ from tagwright.tasks.serving import Serving
 from tagwright.tasks.spacy_docs import DocAnnotator
 
 if TYPE_CHECKING:
-    from tagwright.fitting.learner import Learner
+    from tagwright.training.learner import Learner
 
 RulesSource = Source | Mapping[str, str]  # A file of rules, or each phrase's label.
 

@@ -1,4 +1,4 @@
-"""Runs, from files to a saved model and its reports: training, distilling and pretraining. Needs the `train` extra."""
+"""What every task's learner is made of: presets, batches, the loop, warm starts and export. Needs the `train` extra."""
 
 from tagwright.errors import require_extra
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagwright.chain.decode import SpanArrays
-from tagwright.core.examples import Corpus, Sentence
-from tagwright.core.schemes import Span, spans_of
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
+from tagwright.core.schemes import spans_of
+from tagwright.core.spans import Span, SpanArrays
 from tagwright.io.data import as_corpus
 from tagwright.io.offsets import tokenised
 from tagwright.tasks.spans.bridges import bridged

@@ -1,6 +1,6 @@
 from tagwright.chain.tagset import TagSet
 from tagwright.core.examples import Sentence
-from tagwright.core.schemes import Span
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpus
 from tagwright.tasks.spans.supervision import supervision
 from tagwright.text.tokens import MAX_SENTENCE

@@ -6,13 +6,13 @@ import numpy as np
 
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText
-from tagwright.fitting.dataset import BatchWords, Dataset
 from tagwright.text.flags import with_flags
 from tagwright.text.layout import items_of, layout
 from tagwright.text.ngrams import shared_words
 from tagwright.text.phrases import Gazetteer
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
+from tagwright.training.dataset import BatchWords, Dataset
 
 
 class TextDataset(Dataset):

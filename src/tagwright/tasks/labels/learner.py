@@ -12,9 +12,6 @@ from tagwright.core.description import Arrays
 from tagwright.core.examples import LabelledText
 from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
-from tagwright.fitting.learner import Learner, Resources
-from tagwright.fitting.presets import Preset
-from tagwright.fitting.warm_start import WarmStart
 from tagwright.nn.network import TextNetwork
 from tagwright.tasks.labels.calibration import calibrated_classifier
 from tagwright.tasks.labels.dataset import TextDataset
@@ -24,6 +21,9 @@ from tagwright.tasks.labels.presets import PAIR_PRESETS, TEXT_PRESETS
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
+from tagwright.training.learner import Learner, Resources
+from tagwright.training.presets import Preset
+from tagwright.training.warm_start import WarmStart
 
 _TAGGING_SETTINGS = ("head", "note_width", "combination", "lone_sentences", "reads_documents")
 

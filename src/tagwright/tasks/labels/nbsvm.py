@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText
-from tagwright.fitting.presets import Preset
 from tagwright.text.keys import MISSING, KeyIndex
 from tagwright.text.ngrams import first_sightings, ngram_keys
 from tagwright.text.tokens import Tokens
+from tagwright.training.presets import Preset
 
 _MOST_NGRAMS = 2_000_000
 _MOST_WEIGHTS = 8_000_000

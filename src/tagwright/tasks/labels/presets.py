@@ -1,7 +1,7 @@
 """The classifiers of texts, and of pairs."""
 
 from tagwright.core.architecture import Architecture, Dropout
-from tagwright.fitting.presets import Preset, by_name
+from tagwright.training.presets import Preset, by_name
 
 _TEXTS = Preset(
     "fast",

@@ -12,7 +12,7 @@ from tagwright.tasks.labels.spacy_docs import LabelAnnotator
 from tagwright.tasks.task import Task
 
 if TYPE_CHECKING:
-    from tagwright.fitting.learner import Learner
+    from tagwright.training.learner import Learner
 
 
 def _text_learner() -> "type[Learner]":

@@ -7,8 +7,6 @@ import numpy as np
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import RoleSentence
 from tagwright.core.saved_model import SavedModel
-from tagwright.fitting.learner import Resources
-from tagwright.fitting.presets import Preset
 from tagwright.io.offsets import conventions_of
 from tagwright.tasks.roles.dataset import RoleDataset
 from tagwright.tasks.roles.model import RoleLabeller
@@ -19,6 +17,8 @@ from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.segmenting import segmented
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
+from tagwright.training.learner import Resources
+from tagwright.training.presets import Preset
 
 _CALIBRATING_SENTENCES = 500  # Each temperature takes a run of the whole model.
 

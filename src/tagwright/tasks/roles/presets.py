@@ -1,8 +1,8 @@
 """The labellers of semantic roles."""
 
 from tagwright.core.architecture import Architecture, Dropout
-from tagwright.fitting.presets import Preset, by_name
 from tagwright.tasks.spans.presets import BILSTM, COLLOBERT_SENTENCE, COLLOBERT_WINDOW
+from tagwright.training.presets import Preset, by_name
 
 _ROLES = Preset(
     "accurate",

@@ -11,7 +11,7 @@ from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.task import Task
 
 if TYPE_CHECKING:
-    from tagwright.fitting.learner import Learner
+    from tagwright.training.learner import Learner
 
 
 def _learner() -> "type[Learner]":

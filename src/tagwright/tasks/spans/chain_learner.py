@@ -8,11 +8,11 @@ import numpy as np
 from tagwright.chain.tagset import TagSet
 from tagwright.core.corpus import Corpus
 from tagwright.core.description import Arrays
-from tagwright.fitting.learner import Learner, Resources
-from tagwright.fitting.presets import Preset
 from tagwright.nn.network import TagNetwork
 from tagwright.tasks.spans.description import ChainDescription
 from tagwright.text.conventions import Conventions
+from tagwright.training.learner import Learner, Resources
+from tagwright.training.presets import Preset
 
 
 class ChainLearner(Learner):

@@ -7,11 +7,11 @@ import numpy as np
 
 from tagwright.chain.tagset import TagSet
 from tagwright.core.corpus import Corpus
-from tagwright.fitting.dataset import BatchWords, Dataset
 from tagwright.tasks.spans.supervision import supervision
 from tagwright.text.layout import layout, sections_of
 from tagwright.text.phrases import Gazetteer
 from tagwright.text.words import bounds_of
+from tagwright.training.dataset import BatchWords, Dataset
 
 
 class TagDataset(Dataset):

@@ -9,9 +9,6 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.examples import TaggedDocument
 from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
-from tagwright.fitting.learner import Resources
-from tagwright.fitting.presets import Preset
-from tagwright.fitting.warm_start import WarmStart
 from tagwright.io.offsets import conventions_of
 from tagwright.tasks.spans.calibration import span_outcomes, with_temperature
 from tagwright.tasks.spans.chain_learner import ChainLearner
@@ -22,6 +19,9 @@ from tagwright.tasks.spans.partial_labels import left_open, with_own_spans
 from tagwright.tasks.spans.presets import TAGGER_PRESETS
 from tagwright.tasks.spans.segmenting import cut_again, segmented
 from tagwright.tasks.spans.supervision import cut_between_spans
+from tagwright.training.learner import Resources
+from tagwright.training.presets import Preset
+from tagwright.training.warm_start import WarmStart
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 """The taggers. The classic models are choices among the same parts as our own."""
 
 from tagwright.core.architecture import Architecture, Dropout
-from tagwright.fitting.presets import Preset, by_name
+from tagwright.training.presets import Preset, by_name
 
 _FAST = Preset("fast", inherits=True)
 _ACCURATE = _FAST.derived(

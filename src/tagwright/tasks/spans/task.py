@@ -12,7 +12,7 @@ from tagwright.tasks.spans.spacy_docs import SpanAnnotator
 from tagwright.tasks.task import Task
 
 if TYPE_CHECKING:
-    from tagwright.fitting.learner import Learner
+    from tagwright.training.learner import Learner
 
 
 def _learner() -> "type[Learner]":

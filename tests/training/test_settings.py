@@ -1,5 +1,5 @@
-from tagwright.fitting.presets import preset_named
-from tagwright.fitting.settings import configured
+from tagwright.training.presets import preset_named
+from tagwright.training.settings import configured
 
 
 def test_lample_without_characters_still_sees_capitals():

@@ -7,10 +7,11 @@ import pytest
 
 import tagwright
 from tagwright.chain.tagset import TagSet
-from tagwright.core.examples import Corpus, Sentence
-from tagwright.core.schemes import Span
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence
+from tagwright.core.spans import Span
+from tagwright.tasks.spans.student_data import mixed
 from tagwright.tasks.spans.supervision import supervision
-from tagwright.training.distilling import mixed
 
 from tests.support import TEXT, run
 

@@ -7,19 +7,19 @@ from dataclasses import replace
 
 from tagwright.core.corpus import LOST_SPANS, Corpus
 from tagwright.core.task_name import TaskName
-from tagwright.fitting.presets import Preset
-from tagwright.fitting.settings import Settings
 from tagwright.io.data import Data, as_corpora, paths_of
 from tagwright.io.files import Source
 from tagwright.io.reading import Reading
 from tagwright.io.spelling import one_spelling
+from tagwright.runs.options import Options, Sources, VectorSources
+from tagwright.runs.run import Progress, run, trained_on
+from tagwright.runs.run_folders import RunFolders, claiming
+from tagwright.runs.split import folds_of
 from tagwright.tasks.model import Model
 from tagwright.tasks.registry import AnyModel, task_of
 from tagwright.tasks.scores import Scores
-from tagwright.training.options import Options, Sources, VectorSources
-from tagwright.training.run import Progress, run, trained_on
-from tagwright.training.run_folders import RunFolders, claiming
-from tagwright.training.split import folds_of
+from tagwright.training.presets import Preset
+from tagwright.training.settings import Settings
 
 log = logging.getLogger(__name__)
 

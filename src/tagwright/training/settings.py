@@ -10,9 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from tagwright.core.architecture import Architecture
 from tagwright.errors import TagwrightError
-from tagwright.fitting.presets import Preset
 from tagwright.io.files import Source, read_text
 from tagwright.nn.encoders import ENCODERS
+from tagwright.training.presets import Preset
 
 Settings = Mapping[str, Any]
 

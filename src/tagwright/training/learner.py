@@ -15,10 +15,6 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.description import Arrays, Description, Training
 from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
-from tagwright.fitting.dataset import Dataset, as_tensors
-from tagwright.fitting.export import ExportedPart
-from tagwright.fitting.presets import Preset
-from tagwright.fitting.warm_start import WarmStart
 from tagwright.nn.network import Network
 from tagwright.nn.words import keyed_inputs
 from tagwright.text.conventions import Conventions
@@ -29,6 +25,10 @@ from tagwright.text.lexicon import Lexicon
 from tagwright.text.phrases import Gazetteer
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.words import Words
+from tagwright.training.dataset import Dataset, as_tensors
+from tagwright.training.export import ExportedPart
+from tagwright.training.presets import Preset
+from tagwright.training.warm_start import WarmStart
 
 # Rarer features are left out. Training then sees what an unknown feature looks like, and the model stays small.
 _LEAST_COUNT = 2

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from tagwright.fitting.optimiser import clip_gradients
+from tagwright.training.optimiser import clip_gradients
 
 
 def test_clipping_scales_only_a_gradient_that_is_too_long():

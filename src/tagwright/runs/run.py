@@ -11,19 +11,19 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.description import Training
 from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
-from tagwright.fitting.learner import Learner
-from tagwright.fitting.loop import Schedule, fit, torch_settings
-from tagwright.fitting.optimiser import DivergedError
 from tagwright.review.report import report
+from tagwright.runs.history import History
+from tagwright.runs.judging import LearnedNothingError, check_dev_labels, check_learned, is_held_out
+from tagwright.runs.options import Options
+from tagwright.runs.reports import PLOT, RESULTS, write_predictions
+from tagwright.runs.run_folders import Destination
+from tagwright.runs.split import hold_out
 from tagwright.tasks.loading import open_model
 from tagwright.tasks.registry import AnyModel, task_of
 from tagwright.tasks.scores import Scores
-from tagwright.training.history import History
-from tagwright.training.judging import LearnedNothingError, check_dev_labels, check_learned, is_held_out
-from tagwright.training.options import Options
-from tagwright.training.reports import PLOT, RESULTS, write_predictions
-from tagwright.training.run_folders import Destination
-from tagwright.training.split import hold_out
+from tagwright.training.learner import Learner
+from tagwright.training.loop import Schedule, fit, torch_settings
+from tagwright.training.optimiser import DivergedError
 
 log = logging.getLogger(__name__)
 

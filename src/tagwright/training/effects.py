@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.fitting.presets import Preset
 from tagwright.nn.cells import CELLS
+from tagwright.training.presets import Preset
 
 _READ_WITHOUT_A_NETWORK = ("preset", "encoders", "ngrams", "svm_share", "balance", "epochs")
 

@@ -11,23 +11,23 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.schemes import Scheme
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.fitting.loop import torch_settings
-from tagwright.fitting.presets import Preset
-from tagwright.fitting.settings import Settings
 from tagwright.io.data import Data, as_corpora, as_corpus, paths_of
 from tagwright.io.files import Source, read_lines
 from tagwright.io.guards import check_distinct
 from tagwright.io.offsets import conventions_of, tokenised
 from tagwright.io.reading import Reading
+from tagwright.runs.options import Options, Sources, VectorSources
+from tagwright.runs.run import run
+from tagwright.runs.run_folders import RunFolders, claiming
+from tagwright.runs.split import hold_out
+from tagwright.runs.teachers import Teacher, label_texts, load_teacher
 from tagwright.tasks.model import Model
 from tagwright.tasks.spans.model import Tagger
 from tagwright.tasks.spans.student_data import mixed, taught_corpus
 from tagwright.text.tokeniser import Tokeniser
-from tagwright.training.options import Options, Sources, VectorSources
-from tagwright.training.run import run
-from tagwright.training.run_folders import RunFolders, claiming
-from tagwright.training.split import hold_out
-from tagwright.training.teachers import Teacher, label_texts, load_teacher
+from tagwright.training.loop import torch_settings
+from tagwright.training.presets import Preset
+from tagwright.training.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from tagwright.fitting.dataset import Dataset
-from tagwright.fitting.optimiser import DivergedError, Optimiser
-from tagwright.fitting.presets import Preset
 from tagwright.nn.network import Network
 from tagwright.text.featuriser import Featuriser
+from tagwright.training.dataset import Dataset
+from tagwright.training.optimiser import DivergedError, Optimiser
+from tagwright.training.presets import Preset
 
 _MOST_EPOCHS = 150
 _MOST_CHECKS = 20

@@ -13,11 +13,6 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.saved_model import SavedModel
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.fitting.effects import Design, check_effects
-from tagwright.fitting.learner import Learner, Resources
-from tagwright.fitting.presets import DEFAULT_PRESET, Preset, preset_named
-from tagwright.fitting.settings import Settings, check_fit, configured, read_settings, setting_names
-from tagwright.fitting.warm_start import WarmStart, with_inherited_rate
 from tagwright.io.files import Source, check_exists
 from tagwright.io.hub import HUB_PREFIX
 from tagwright.io.lexicons import build_lexicon
@@ -28,6 +23,11 @@ from tagwright.tasks.model import Model
 from tagwright.tasks.registry import TASKS, task_of
 from tagwright.text.lexicon import Lexicon, WordTable
 from tagwright.text.words import Words
+from tagwright.training.effects import Design, check_effects
+from tagwright.training.learner import Learner, Resources
+from tagwright.training.presets import DEFAULT_PRESET, Preset, preset_named
+from tagwright.training.settings import Settings, check_fit, configured, read_settings, setting_names
+from tagwright.training.warm_start import WarmStart, with_inherited_rate
 
 log = logging.getLogger(__name__)
 

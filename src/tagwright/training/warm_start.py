@@ -16,11 +16,11 @@ from tagwright.core.description import Description
 from tagwright.core.saved_model import SavedModel
 from tagwright.core.schemes import OUTSIDE
 from tagwright.errors import TagwrightError
-from tagwright.fitting.presets import DEFAULT_PRESET, Preset
-from tagwright.fitting.settings import configured
 from tagwright.nn.context import Scorer
 from tagwright.nn.network import TagNetwork
 from tagwright.text.keys import MISSING, KeyIndex
+from tagwright.training.presets import DEFAULT_PRESET, Preset
+from tagwright.training.settings import configured
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from tagwright.io.files import Source
 from tagwright.io.guards import file_mode
 from tagwright.io.hub import HUB_PREFIX, download_model
 from tagwright.io.model_folder import MANIFEST
+from tagwright.runs.journals import append
+from tagwright.runs.locks import locked
 from tagwright.tasks.loading import load
 from tagwright.text.tokeniser import Tokeniser
-from tagwright.training.journals import append
-from tagwright.training.locks import locked
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def load_teacher(names: Sequence[str], threads: int = 1, texts: Sequence[str] = 
 def _load_member(name: str, threads: int, texts: Sequence[str]) -> Teacher:
     if _is_hugging_face_model(name):
         require_extra("distill", "transformers")
-        from tagwright.training.hub_teacher import HubTeacher
+        from tagwright.runs.hub_teacher import HubTeacher
 
         return HubTeacher(name, texts)
     model = load(name, threads=threads)

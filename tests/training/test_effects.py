@@ -8,8 +8,8 @@ import pytest
 import tagwright
 from tagwright import TagwrightError
 from tagwright.core.task_name import TaskName
-from tagwright.fitting.presets import PRESETS
-from tagwright.training.options import Options
+from tagwright.runs.options import Options
+from tagwright.training.presets import PRESETS
 
 from tests.support import ORDERS, REVIEWS
 

@@ -1,9 +1,10 @@
 from collections import Counter
 
-from tagwright.core.examples import Corpus, TaggedDocument, Sentence
-from tagwright.core.schemes import Span
+from tagwright.core.corpus import Corpus
+from tagwright.core.examples import Sentence, TaggedDocument
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpus
-from tagwright.training.split import folds_of, hold_out
+from tagwright.runs.split import folds_of, hold_out
 
 
 def test_splits_of_a_sorted_file_keep_the_proportions_and_the_lone_example():

@@ -10,7 +10,7 @@ import pytest
 
 import tagwright
 from tagwright import TagwrightError
-from tagwright.training.run_folders import dated_run
+from tagwright.runs.run_folders import dated_run
 
 from tests.support import ORDERS, REVIEWS, SAVED
 
@@ -124,7 +124,7 @@ def test_reports_are_no_more_readable_than_the_data(private):
 @pytest.mark.slow
 def test_a_folder_is_refused_while_another_run_has_it_and_free_once_that_is_killed():
     code = (
-        "from pathlib import Path; from tagwright.training.run_folders import RunFolders, claiming\n"
+        "from pathlib import Path; from tagwright.runs.run_folders import RunFolders, claiming\n"
         "with claiming(RunFolders.at('m'), []): print(flush=True); input()"
     )
     with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:

@@ -7,7 +7,7 @@ import torch
 import tagwright
 from tagwright import TagwrightError
 from tagwright.chain.tagset import TagSet
-from tagwright.training import run
+from tagwright.runs import run
 
 from tests.support import ORDERS, TEXT
 

@@ -17,19 +17,19 @@ from torch.nn import functional
 
 from tagwright.engine.batching import batched
 from tagwright.errors import TagwrightError
-from tagwright.fitting.dataset import windows_of
-from tagwright.fitting.loop import torch_settings
-from tagwright.fitting.optimiser import Optimiser
-from tagwright.fitting.presets import Preset
 from tagwright.io.files import Source, check_exists, read_lines
 from tagwright.io.guards import check_distinct
 from tagwright.io.outputs import writing
 from tagwright.io.vectors import Vectors, write_vectors
+from tagwright.runs.options import Options
 from tagwright.text.keys import KeyIndex
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words
-from tagwright.training.options import Options
+from tagwright.training.dataset import windows_of
+from tagwright.training.loop import torch_settings
+from tagwright.training.optimiser import Optimiser
+from tagwright.training.presets import Preset
 
 log = logging.getLogger(__name__)
 

@@ -15,10 +15,10 @@ from tagwright.errors import TagwrightError
 from tagwright.io.files import LITTER, Source
 from tagwright.io.guards import check_distinct
 from tagwright.io.model_folder import MANIFEST, RUN_MODEL, check_replaceable, model_folder, write_model
-from tagwright.training.journals import LOG_TITLE, logging_to, restrict
-from tagwright.training.locks import locked
-from tagwright.training.options import Options
-from tagwright.training.reports import LOG, REPORTS
+from tagwright.runs.journals import LOG_TITLE, logging_to, restrict
+from tagwright.runs.locks import locked
+from tagwright.runs.options import Options
+from tagwright.runs.reports import LOG, REPORTS
 
 RUNS = Path("results")
 

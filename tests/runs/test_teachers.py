@@ -11,9 +11,9 @@ import tagwright
 from tagwright import Span, TagwrightError
 from tagwright.core.schemes import Scheme
 from tagwright.io.model_folder import write_model
+from tagwright.runs import distilling
+from tagwright.runs.teachers import Committee, label_texts, load_teacher
 from tagwright.text.tokeniser import Tokeniser
-from tagwright.training import distilling
-from tagwright.training.teachers import Committee, label_texts, load_teacher
 
 from tests.support import SAVED, TEXT
 

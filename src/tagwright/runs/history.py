@@ -7,9 +7,9 @@ from statistics import fmean
 
 import numpy as np
 
-from tagwright.fitting.loop import Step
 from tagwright.io.files import Source
 from tagwright.io.outputs import writing
+from tagwright.training.loop import Step
 
 _MOST_POINTS = 400
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from tagwright.errors import TagwrightError
-from tagwright.fitting.presets import Preset
+from tagwright.training.presets import Preset
 
 
 class DivergedError(TagwrightError):
