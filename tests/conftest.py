@@ -127,7 +127,7 @@ def small_tagger(small_tagger_folder):
 @pytest.fixture(
     params=[
         *(
-            pytest.param(name, spans=pytest.mark.slow)
+            pytest.param(name, marks=pytest.mark.slow)
             for name in ("tagger", "labeller", "classifier", "topic_classifier", "pair_classifier")
         ),
         *(f"saved-{name}" for name in ("tagger", "roles", "classifier", "nbsvm", "pairs")),

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tagwright.io.offsets import as_text, tokenised
+from tagwright.tasks.registry import TASKS
 
 ROOT = Path(__file__).parent.parent
 ORDERS = ROOT / "examples" / "orders.conll"
@@ -72,7 +73,7 @@ def label_studio_task(text, values, **more):
     return {"data": {"text": text}, "annotations": [{"result": [{"value": value} for value in values], **more}]}
 
 
-def words_and_chunks(corpus):
+def words_and_spans(corpus):
     return [(list(sentence.words), list(sentence.spans)) for sentence in tokenised(corpus).sentences()]
 
 
@@ -89,3 +90,7 @@ def labelled_texts(corpus):
 
 def notes_of(corpus):
     return "\n".join(corpus.notes.summary())
+
+
+def presets_of(task):
+    return TASKS[task].learner().presets

@@ -72,7 +72,7 @@ def test_kernels_agree_with_enumeration(tags, scale, length):
         spans = [Span(start, end, tags.labels[label]) for start, end, label in zip(*found[:3], strict=True)]
         assert spans == chunks[chances.argmax()]
         expected = [sum(p for p, has in zip(chances, chunks, strict=True) if span in has) for span in spans]
-        np.testing.assert_allclose(found.probabilities, expected, atol=1e-6)
+        np.testing.assert_allclose(found.scores, expected, atol=1e-6)
 
 
 @pytest.fixture(params=[*TAG_SETS, TagSet(list("abcdefg"))])
@@ -119,7 +119,7 @@ def test_a_very_long_sentence_stays_finite(scale):
     total, marginals, _ = expectations(scores, bounds, Lattice.of(transitions, tags))
     assert np.isfinite(total)
     np.testing.assert_allclose(marginals.sum(axis=1), 1, atol=1e-4)
-    probabilities = Decoder(tags, transitions)(scores, bounds).probabilities
+    probabilities = Decoder(tags, transitions)(scores, bounds).scores
     assert ((probabilities > 0) & (probabilities <= 1)).all()
 
 

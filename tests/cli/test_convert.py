@@ -4,7 +4,7 @@ import pytest
 
 from tagwright import TagwrightError
 
-from tests.support import json_lines, run
+from tests.support import SAVED, json_lines, run
 
 
 def test_a_models_labels_are_no_answers_in_prodigy(cli, write, model_folder, classifier_folder):
@@ -73,3 +73,10 @@ def test_pre_annotations(model_folder, write):
         "text": "Send mugs",
         "label": [[5, 9, "PRODUCT"]],
     }
+
+
+def test_a_model_of_pairs_is_refused_before_its_table_is_read(cli, write):
+    table = write("first,second\na b,c d\n", "pairs.csv")
+    columns = ["--text-column", "first", "--text-column", "second"]
+    with pytest.raises(TagwrightError, match="annotation tools take spans and classes"):
+        cli("convert", table, "-m", SAVED / "pairs", "--to", "doccano", *columns)

@@ -13,7 +13,7 @@ from tagwright.io.data import as_corpus
 from tagwright.io.formats import FORMATS, read_corpus
 from tagwright.io.offsets import tokenised
 
-from tests.support import json_lines, label_studio_task, notes_of, quoted_spans, words_and_chunks
+from tests.support import json_lines, label_studio_task, notes_of, quoted_spans, words_and_spans
 
 TEXT = "😀 Ana left\r\nNew York."
 SPANS = [("Ana", "PER"), ("New York", "LOC")]
@@ -164,13 +164,13 @@ def test_a_doc_bin_gives_what_was_set(tmp_path):
     assert (marked.spans, marked.unknown, untouched.unknown) == ([Span(0, 1, "PER")], [], [0, 1])
     doc = Doc(vocab, words)
     doc.spans["sc"] = [SpacySpan(doc, 0, 1, "PER")]
-    assert words_and_chunks(read(doc)) == [(words, [(0, 1, "PER")])]
+    assert words_and_spans(read(doc)) == [(words, [(0, 1, "PER")])]
     tagged = read(Doc(vocab, words * 2, pos=["PROPN", "VERB"] * 2, sent_starts=[True, False] * 2))
-    assert (tagged.plain, words_and_chunks(tagged)) == (True, [(words, [(0, 1, "PROPN"), (1, 2, "VERB")])] * 2)
+    assert (tagged.plain, words_and_spans(tagged)) == (True, [(words, [(0, 1, "PROPN"), (1, 2, "VERB")])] * 2)
     FORMATS["docbin"].write(tagged, tmp_path / "b.spacy")
     (written,) = DocBin().from_disk(tmp_path / "b.spacy").get_docs(vocab)
     assert ([token.pos_ for token in written if token.text.strip()], written.ents) == (["PROPN", "VERB"] * 2, ())
-    assert words_and_chunks(as_corpus(tmp_path / "b.spacy")) == words_and_chunks(tagged)
+    assert words_and_spans(as_corpus(tmp_path / "b.spacy")) == words_and_spans(tagged)
 
 
 def test_brat_spans_over_a_line_break_and_quotes_with_invisible_characters(write, tmp_path):

@@ -13,7 +13,7 @@ from tests.support import json_lines, quoted_spans
 
 def test_doubted_and_misaligned_spans_become_unknown_and_never_outside():
     marks = [Span(0, 3, "X"), Span(4, 7, "X", score=0.5), Span(8, 10, "X")]
-    (sentence,) = sentences_of("one two three four", marks, Tokeniser())
+    (sentence,) = sentences_of("one two three four", marks, Tokeniser(), doubted_below=0.6)
     assert (sentence.spans, sentence.unknown) == ([Span(0, 1, "X"), Span(1, 2, "X")], [1, 2])
 
 

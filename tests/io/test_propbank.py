@@ -13,7 +13,8 @@ def test_conll_2012_columns(write):
         + "".join(f"a 0 {at} {row}\n" for at, row in enumerate(rows))
         + "#end document\n"
     )
-    finding, frame = read_corpus(write(text)).sentences()
+    (example,) = read_corpus(write(text)).examples
+    finding, (frame,) = example.sentences[0], example.frames
     assert (list(finding.words), finding.spans) == (["They", "gave", "up"], [Span(1, 2, "V")])
     assert (frame.predicate, frame.spans) == (1, [Span(0, 1, "ARG0"), Span(1, 3, "V")])
 

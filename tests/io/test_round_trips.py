@@ -6,6 +6,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from tagwright.core.examples import TaggedDocument
 from tagwright.io.data import as_corpus
 from tagwright.io.formats import FORMATS, read_corpus
 from tagwright.io.offsets import as_text, tokenised
@@ -78,7 +79,7 @@ def converted(corpus, name, folder):
     return as_corpus(path)
 
 
-@pytest.mark.parametrize("name", [name for name, format in FORMATS.items() if format.write and "tag" in format.holds])
+@pytest.mark.parametrize("name", [name for name, format in FORMATS.items() if TaggedDocument in format.writers])
 @settings(max_examples=60)
 @given(examples=st.lists(marked_texts(), min_size=1, max_size=3))
 def test_spans_stay_on_their_words(tmp_path_factory, name, examples):
@@ -144,7 +145,7 @@ EXAMPLES = {
 
 
 @pytest.mark.parametrize(
-    ("name", "task"), [(f.name, task) for f in FORMATS.values() if f.write for task in f.holds if task in EXAMPLES]
+    ("name", "task"), [(f.name, kind.task) for f in FORMATS.values() for kind in f.writers if kind.task in EXAMPLES]
 )
 def test_every_format_round_trips(tmp_path, name, task):
     suffix = {"docbin": "spacy", "spacy": "json"}.get(name, name)

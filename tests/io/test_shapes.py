@@ -17,7 +17,7 @@ from tagwright.core.schemes import tags_of
 from tagwright.core.spans import Span
 from tagwright.io.data import as_corpora, as_corpus
 
-from tests.support import json_lines, labelled_texts, notes_of, words_and_chunks
+from tests.support import json_lines, labelled_texts, notes_of, words_and_spans
 
 SENTENCES = [
     (["Ana", "Ruiz", "left", "Lima", "."], [Span(0, 2, "PER"), Span(3, 4, "LOC")]),
@@ -127,7 +127,7 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_in_every_container(save, shape):
     corpus = as_corpus(save(SHAPES[shape]))
-    assert (words_and_chunks(corpus), notes_of(corpus)) == (SENTENCES, "")
+    assert (words_and_spans(corpus), notes_of(corpus)) == (SENTENCES, "")
 
 
 def inline(template):
@@ -192,7 +192,7 @@ RASA = 'version: "3.1"\nnlu:\n- intent: tell\n  examples: |\n' + re.sub(
     ids=lambda text: text[:25],
 )
 def test_other_files_of_the_same_sentences(write, text):
-    assert words_and_chunks(as_corpus(write(text))) == SENTENCES
+    assert words_and_spans(as_corpus(write(text))) == SENTENCES
 
 
 def test_documents_come_from_marks_or_from_a_column(write):
@@ -212,7 +212,7 @@ def test_documents_come_from_marks_or_from_a_column(write):
 def test_plain_tags_beside_the_ids_of_many_sentences(write):
     rows = "".join(f"{at // 9},word{at % 50},{'ab'[at % 2]}\n" for at in range(5400))
     corpus = as_corpus(write("sentence_id,word,label\n" + rows, "a.csv"))
-    assert (corpus.plain, corpus.sizes()) == (True, "600 sentences, 5,400 words")
+    assert (corpus.plain, len(corpus.sentences()), corpus.word_count()) == (True, 600, 5400)
 
 
 def test_rasa_also_gives_its_intents(write):
@@ -239,14 +239,14 @@ def test_folders_and_several_paths_are_one_corpus(tmp_path):
         path.parent.mkdir(exist_ok=True)
         path.write_text(block)
     (tmp_path / "README.md").write_text("About these files")
-    assert words_and_chunks(as_corpus(tmp_path)) == words_and_chunks(as_corpus(paths)) == SENTENCES
-    assert words_and_chunks(as_corpus(tmp_path / "news")) == SENTENCES[:2]
+    assert words_and_spans(as_corpus(tmp_path)) == words_and_spans(as_corpus(paths)) == SENTENCES
+    assert words_and_spans(as_corpus(tmp_path / "news")) == SENTENCES[:2]
     assert "not data, left out: 1" in notes_of(as_corpus(tmp_path))
 
 
 def test_files_of_words_and_of_texts_join(write):
     paths = [write(COLUMNS), write(json_lines(SHAPES["triples"]), "b.jsonl")]
-    assert words_and_chunks(as_corpus(paths)) == SENTENCES * 2
+    assert words_and_spans(as_corpus(paths)) == SENTENCES * 2
     with pytest.raises(TagwrightError, match="give files of one kind"):
         as_corpus([*paths, write("text,label\nso good,a\n", "c.csv")])
 
@@ -254,7 +254,7 @@ def test_files_of_words_and_of_texts_join(write):
 def test_parallel_files(write, tmp_path):
     paths = [write("\n".join(TEXTS), "seq.in"), write("\n".join(map(" ".join, TAGS)), "seq.out")]
     write("a\nb\na\n", "label")
-    assert words_and_chunks(as_corpus(tmp_path)) == words_and_chunks(as_corpus(paths)) == SENTENCES
+    assert words_and_spans(as_corpus(tmp_path)) == words_and_spans(as_corpus(paths)) == SENTENCES
     assert labelled_texts(as_corpus(tmp_path, task="classify")) == list(zip(TEXTS, "aba", strict=True))
     for path in paths:
         with pytest.raises(TagwrightError, match=f"parallel files; give their folder, {tmp_path}"):
@@ -265,7 +265,7 @@ def test_training_and_test_data_are_not_joined_unless_named(write, tmp_path):
     paths = [write(COLUMNS, "train.conll"), write(COLUMNS, "test.conll")]
     with pytest.raises(TagwrightError, match=r"such as \S+train.conll, or name each"):
         as_corpus(tmp_path)
-    assert words_and_chunks(as_corpus(paths)) == SENTENCES * 2
+    assert words_and_spans(as_corpus(paths)) == SENTENCES * 2
 
 
 def choices(text, **answers):
@@ -350,7 +350,7 @@ def test_an_option_without_effect_is_refused(cli, write, text, option):
 def test_an_option_may_be_for_the_dev_data_alone(write):
     dev = write(TWO_LAYERS, "dev.txt")
     _, corpus = as_corpora(write(json_lines(SHAPES["triples"])), dev, Reading(tag_column=2))
-    assert words_and_chunks(corpus) == SENTENCES
+    assert words_and_spans(corpus) == SENTENCES
 
 
 def test_label_studios_short_export_has_one_row_for_each_finished_task(save):
@@ -363,4 +363,4 @@ def test_label_studios_short_export_has_one_row_for_each_finished_task(save):
 
 def test_words_in_rows_of_parquet(tmp_path):
     pyarrow.parquet.write_table(pa.Table.from_pylist(SHAPES["id on every row"]), tmp_path / "a.parquet")
-    assert words_and_chunks(as_corpus(tmp_path / "a.parquet")) == SENTENCES
+    assert words_and_spans(as_corpus(tmp_path / "a.parquet")) == SENTENCES

@@ -104,7 +104,7 @@ def test_each_text_file_of_a_folder_is_a_document(predict, write, tmp_path):
         ("a.conll", b"", b"Send O\nmugs B-X\n\n", b"It O\nlacks\n\n"),
     ],
 )
-@pytest.mark.parametrize(("before", "threads"), [(1, 1), pytest.param(12_000, 2, spans=pytest.mark.slow)])
+@pytest.mark.parametrize(("before", "threads"), [(1, 1), pytest.param(12_000, 2, marks=pytest.mark.slow)])
 def test_one_bad_record(predict, write, capfd, name, top, good, bad, before, threads):
     path = write(top + good * before + bad + good * 2, name)
     with pytest.raises(TagwrightError, match=rf"{name}:\d+"):

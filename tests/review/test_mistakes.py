@@ -1,7 +1,6 @@
-from tagwright.review.mistakes import mistakes_of, suspects
-
 from tagwright.io.data import as_corpus
 from tagwright.review.page import evaluation_page
+from tagwright.tasks.registry import review_of
 
 from tests.support import ORDERS, run
 
@@ -19,13 +18,13 @@ def test_a_planted_wrong_label_is_ranked_first(model_folder, write):
 
 def test_a_classifiers_suspects(classifier):
     examples = [("The lamp was great.", "positive"), ("The lamp was awful.", "positive")]
-    ((chance, mistake),) = suspects(classifier, as_corpus(examples))
+    ((chance, mistake),) = review_of(classifier).suspects(as_corpus(examples))
     assert (mistake.place, chance) == ("example 2", classifier.predict(examples[1][0]).scores["positive"])
 
 
 def test_errors_have_kinds_and_the_page_is_self_contained(tagger):
     corpus = as_corpus([(WORDS, WRONG)])
-    mistakes = list(mistakes_of(tagger, corpus))
+    mistakes = list(review_of(tagger).mistakes(corpus))
     assert [mistake.kind for mistake in mistakes][:4] == ["missed", "spurious", "type", "boundary"]
     page = "".join(evaluation_page("<script>", tagger.evaluate(corpus), mistakes))
     assert all(part in page for part in ["By label", "Confusion", "<svg", "Boundary: 1", "&lt;script&gt;"])
@@ -39,4 +38,13 @@ def test_every_kind_of_model_gets_a_page(classifier_folder, labeller, roles_file
     assert "awful. &lt;i&gt;" in page
     assert "<u>" not in page
     corpus = as_corpus(write(roles_file.read_text().replace("ARG1", "ARG2")))
-    assert "Type: 60" in "".join(evaluation_page("roles", labeller.evaluate(corpus), mistakes_of(labeller, corpus)))
+    assert "Type: 60" in "".join(
+        evaluation_page("roles", labeller.evaluate(corpus), review_of(labeller).mistakes(corpus))
+    )
+
+
+def test_a_label_that_only_a_lost_span_has_is_shown(small_tagger):
+    review = review_of(small_tagger)
+    gold = small_tagger.read_gold([("Send mugs to Lima. Send cups to Oslo.", [(13, 16, "TOWN")])])
+    captions = [piece.caption for mistake in review.mistakes(review.sentences_alone(gold)) for piece in mistake.gold]
+    assert "TOWN" in captions

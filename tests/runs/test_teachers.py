@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-from dataclasses import replace
 
 import huggingface_hub
 import pytest
@@ -93,7 +92,7 @@ def test_a_changed_hugging_face_teacher_has_another_fingerprint(hub_teacher, tmp
 @pytest.mark.parametrize("others", [[], [str(SAVED / "ensemble")]], ids=["alone", "in a committee"])
 def test_a_teacher_with_new_rules_or_a_new_temperature_labels_again(tmp_path, others):
     original = tagwright.load(SAVED / "ensemble")
-    warmer = replace(original.saved, config=original.saved.config | {"temperature": 3.0})
+    warmer = original.saved.described(temperature=3.0)
     answers = []
     for saved in [original.saved, original.with_rules({"Please": "DATE"}).saved, warmer, original.saved]:
         write_model(saved, tmp_path / "m")

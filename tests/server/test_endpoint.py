@@ -8,13 +8,14 @@ from fastapi.testclient import TestClient
 
 import tagwright
 from tagwright.server.app import create_app
+from tagwright.server.settings import ServerSettings
 
 from tests.support import TEXT, as_entity, entities, inputs_for
 
 
 @pytest.fixture(scope="module")
 def client(small_tagger):
-    with TestClient(create_app(small_tagger, max_body=100_000, max_text=50_000)) as client:
+    with TestClient(create_app(small_tagger, ServerSettings(max_body=100_000, max_text=50_000))) as client:
         yield client
 
 

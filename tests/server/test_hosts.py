@@ -3,6 +3,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from tagwright.server.app import create_app
+from tagwright.server.settings import ServerSettings
 
 from tests.support import TEXT, run, serving
 
@@ -22,7 +23,9 @@ from tests.support import TEXT, run, serving
     ],
 )
 def test_foreign_hosts_and_origins_are_refused_on_every_route(small_tagger, headers, status):
-    with TestClient(create_app(small_tagger, allowed_hosts=["tags.example"]), "http://127.0.0.1:8000") as client:
+    with TestClient(
+        create_app(small_tagger, ServerSettings(allowed_hosts=["tags.example"])), "http://127.0.0.1:8000"
+    ) as client:
         responses = [client.get(route, headers=headers) for route in ("/", "/health", "/metrics", "/openapi.json")]
         responses.append(client.post("/predict", json={"inputs": TEXT}, headers=headers))
     assert {response.status_code for response in responses} == {status}

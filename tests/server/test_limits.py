@@ -9,8 +9,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 import tagwright
-from tagwright.server import endpoint, results, transfer
+from tagwright.server import transfer
 from tagwright.server.app import create_app
+from tagwright.server.settings import ServerSettings
+from tagwright.tasks.spans import serving
 
 from tests.support import TEXT
 
@@ -64,7 +66,7 @@ def test_a_full_queue_refuses_long_requests_until_a_client_leaves(small_tagger, 
             await visit.leave()
         return [*statuses, await status_of(app, query)]
 
-    assert play(scene(create_app(small_tagger, **limit))) == [503, 200, 200]
+    assert play(scene(create_app(small_tagger, ServerSettings(**limit)))) == [503, 200, 200]
 
 
 def test_large_bodies_take_turns_and_leave_room_for_smaller_ones(small_tagger):
@@ -96,7 +98,7 @@ def test_work_is_dropped_when_its_client_leaves(small_tagger, monkeypatch):
         monkeypatch.undo()
         return queued.status, await status_of(app, LONG)
 
-    monkeypatch.setattr(endpoint, "results_for", endless)
+    monkeypatch.setattr(serving.SpanServing, "results", endless)
     app = create_app(small_tagger)
     assert play(scene(app)) == (None, 200)
     assert started == ["a", "b"]
@@ -111,7 +113,7 @@ def test_a_client_that_stalls_loses_its_place(small_tagger, monkeypatch):
         return sending.status, await status_of(app, LONG)
 
     monkeypatch.setattr(transfer, "_STALL_SECONDS", 0.01)
-    assert play(scene(create_app(small_tagger, max_queue=1))) == (408, 200)
+    assert play(scene(create_app(small_tagger, ServerSettings(max_queue=1)))) == (408, 200)
 
 
 def answer_size_and_peak(model, query):
@@ -152,6 +154,6 @@ def test_a_text_answered_in_parts_has_the_result_of_the_whole(kind, request, mon
     query = {"inputs": [TEXT, text, "", " " * 2000, f"{text[:5000]} {run_on}. {text[:20_000]}", TEXT]}
     with TestClient(create_app(model)) as client:
         whole = client.post("/predict", json=query).json()
-        monkeypatch.setattr(results, "BATCH_CHARACTERS", 1000)
+        monkeypatch.setattr(serving, "BATCH_CHARACTERS", 1000)
         assert client.post("/predict", json=query).json() == whole
     assert len(whole[1]) == len(model.predict(text)) > 700

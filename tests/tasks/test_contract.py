@@ -5,29 +5,34 @@ import random
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 import torch
 
 import tagwright
 from tagwright.core.corpus import Corpus
-from tagwright.core.examples import Sentence, TaggedDocument
+from tagwright.core.description import Training
+from tagwright.core.examples import Roles, RoleSentence, Sentence, labelled
 from tagwright.core.task_name import TaskName
 from tagwright.engine.engine import Engine
 from tagwright.io.data import as_corpus
 from tagwright.io.lexicons import build_lexicon, word_table
 from tagwright.io.statistics import word_counts
 from tagwright.io.vectors import Vectors
-from tagwright.nn.network import TextNetwork
+from tagwright.tasks.arrow import arrow_type
 from tagwright.tasks.labels.dataset import TextDataset
+from tagwright.tasks.labels.text_network import SavedTextNetwork
 from tagwright.tasks.loading import open_model
+from tagwright.tasks.registry import task_of
+from tagwright.tasks.roles.dataset import RoleDataset
 from tagwright.tasks.spans.dataset import TagDataset
+from tagwright.text.layout import NO_PREDICATE
 from tagwright.text.lexicon import Lexicon
-from tagwright.training.learner import Resources, learner_for
+from tagwright.training.learner import Resources
 from tagwright.training.loop import Schedule, fit
-from tagwright.training.presets import PRESETS
 from tagwright.training.settings import configured
 
-from tests.support import REVIEWS, inputs_for
+from tests.support import REVIEWS, inputs_for, presets_of
 
 SMALL = {"window_width": 48, "state_width": 24, "embedding_width": 16, "learning_rate": 0.015}
 SMALL["dropout"] = {"word_identity": 0.05, "inputs": 0.05, "tokens": 0.01, "outputs": 0.05}
@@ -37,7 +42,8 @@ OTHER_PARTS = [
     (TaskName.TAG, "gru", {"direction": "both", "layers": 2}),
     (TaskName.CLASSIFY, "kim", {"vectors": "tuned", "pooling": "sum,last", "hidden_width": 16}),
 ]
-CASES = [(task, name, {}) for task, presets in PRESETS.items() for name in presets] + OTHER_PARTS
+CASES = [(task, name, {}) for task in TaskName for name in presets_of(task)] + OTHER_PARTS
+LABELLING = (TaskName.CLASSIFY, TaskName.PAIR)
 QUICK_CASES = {"tag-fast", "classify-nbsvm"}
 
 
@@ -45,10 +51,10 @@ def distinct(cases):
     """Less those that differ from an earlier one only in their sizes."""
     seen = {}
     for task, name, changes in cases:
-        preset = configured(PRESETS[task][name], SMALL | changes)
+        preset = configured(presets_of(task)[name], SMALL | changes)
         parts = preset.architecture
         its_id = f"{task}-{name}-changed" if changes else f"{task}-{name}"
-        case = pytest.param((task, preset), id=its_id, spans=[] if its_id in QUICK_CASES else [pytest.mark.slow])
+        case = pytest.param((task, preset), id=its_id, marks=[] if its_id in QUICK_CASES else [pytest.mark.slow])
         seen.setdefault((task, replace(parts, word_width=0, layers=min(2, parts.layers))), case)
     return list(seen.values())
 
@@ -67,10 +73,10 @@ def learner(case, vector_file):
     corpus, preset = case
     torch.manual_seed(0)
     lexicon = build_lexicon([] if preset.architecture.vectors == "none" else [vector_file], [])
-    if corpus.task.labels_texts and preset.architecture.features == "none":  # Those vectors lack these texts' words.
+    if corpus.task in LABELLING and preset.architecture.features == "none":  # Those vectors lack these texts' words.
         lexicon = random_lexicon(corpus)
     lists = {"towns": ["Cape Town", "lima"]} if preset.name == "fast" else {}
-    learner = learner_for(corpus, preset, Resources(lexicon, lists))
+    learner = task_of(corpus).learner()(corpus, preset, Resources(lexicon, lists))
     if learner.network:
         for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule_for(corpus, preset), 0):
             pass
@@ -78,7 +84,7 @@ def learner(case, vector_file):
 
 
 def schedule_for(corpus, preset):
-    if corpus.task.labels_texts:
+    if corpus.task in LABELLING:
         return Schedule(100, 12)
     if preset.architecture.direction == "both":
         return Schedule(80, 100)
@@ -93,7 +99,7 @@ def random_lexicon(corpus):
 
 @pytest.fixture(scope="module")
 def trained(learner):
-    return open_model(learner.snapshot({}))
+    return open_model(learner.snapshot(Training(learner.preset.name, seed=0)))
 
 
 @pytest.fixture(scope="module")
@@ -124,6 +130,30 @@ def test_reloads(trained, texts, tmp_path):
     assert list(pickle.loads(pickle.dumps(trained)).predict_many(texts)) == expected
 
 
+def tagging_inputs(sentences, learner, trained):
+    """A dataset of these sentences, one batch of it, and what the saved graphs make of that."""
+    corpus = Corpus.of([[Sentence(words, []) for words in sentences]])
+    (emissions,) = Engine(trained.saved, len(learner.tags)).map_blocks(corpus.tokens(), lambda block: block.outputs())
+    return TagDataset(corpus, learner.tags, learner.gazetteer), [range(len(sentences))], emissions
+
+
+def role_inputs(sentences, learner, trained):
+    corpus = Corpus([RoleSentence(words, [Roles(len(words) // 2, [])]) for words in sentences])
+    predicates = np.array([at for words in sentences for at in (NO_PREDICATE, len(words) // 2)])
+    engine = Engine(trained.saved, len(learner.tags))
+    (emissions,) = engine.map_blocks(corpus.tokens(), lambda block: block.outputs(predicates))
+    return RoleDataset(corpus, learner.tags, learner.gazetteer), [range(len(predicates))], emissions
+
+
+def labelling_inputs(sentences, learner, trained):
+    texts, size = [" ".join(words) for words in sentences], trained.texts_per_input
+    corpus = Corpus([labelled(pair[:size], [], "") for pair in zip(texts, reversed(texts), strict=True)])
+    tokens, _ = trained.tokeniser(corpus.texts())
+    data = TextDataset(corpus, tokens, learner.labels, learner.gazetteer, learner.architecture.marks_shared_words)
+    runs = [range(first, first + size) for first in range(0, size * len(texts), size)]
+    return data, runs, SavedTextNetwork(trained.saved, size).scores(tokens)
+
+
 @pytest.mark.parametrize("lengths", [[1], [2], [300], [1, 1, 1], [5, 70, 1, 33, 64, 63, 8] * 4])
 def test_onnx_equals_pytorch(learner, trained, orders, lengths):
     if not learner.network:
@@ -131,28 +161,8 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
         return
     choose, words = random.Random(1), [word for sentence in orders.sentences() for word in sentence.words] + ["Nové"]
     sentences = [choose.choices(words, k=length) for length in lengths]
-    if learner.task.labels_texts:
-        texts = [" ".join(sentence) for sentence in sentences]
-        partners = texts[::-1] if learner.task is TaskName.PAIR else [None] * len(texts)
-        corpus = Corpus(
-            [TaggedDocument(text=a, partner=b) for a, b in zip(texts, partners, strict=True)], task=learner.task
-        )
-        tokens, step = trained.tokeniser(corpus.texts())[0], len(corpus.examples[0].texts)
-        data = TextDataset(corpus, tokens, learner.labels, learner.gazetteer, learner.architecture.marks_shared_words)
-        runs = [range(first, first + step) for first in range(0, step * len(texts), step)]
-        scores = TextNetwork(trained.saved).scores(tokens)
-    else:
-        predicates = (
-            np.array([len(sentence) // 2 - 1 for sentence in sentences]) if learner.task is TaskName.SRL else None
-        )
-        marked = [
-            Sentence(s, [], predicate=-1 if predicates is None else predicates[at]) for at, s in enumerate(sentences)
-        ]
-        corpus = Corpus([TaggedDocument(marked)], task=learner.task)
-        data, runs = TagDataset(corpus, learner.tags, learner.gazetteer), [range(len(lengths))]
-        (scores,) = Engine(trained.saved, len(learner.tags)).map_blocks(
-            corpus.tokens(), lambda block: block.outputs(predicates)
-        )
+    inputs_of = {TaskName.TAG: tagging_inputs, TaskName.SRL: role_inputs}.get(trained.task, labelling_inputs)
+    data, runs, scores = inputs_of(sentences, learner, trained)
     (batch,) = data.batches([runs], learner.network.eval(), learner.featuriser)
     np.testing.assert_allclose(scores, learner.network(*batch[:3]).detach().numpy(), atol=1e-2, rtol=1e-3)
 
@@ -160,7 +170,7 @@ def test_onnx_equals_pytorch(learner, trained, orders, lengths):
 def test_alone_equals_batched_in_any_order_on_any_threads(trained, texts):
     alone = [trained.predict(text) for text in texts]
     # Results that were all empty, or all the same, would be equal in any order.
-    if trained.task.labels_texts:
+    if trained.task in LABELLING:
         assert {prediction.label for prediction in alone} == set(trained.labels)
     else:
         assert sum(map(len, alone)) > 150
@@ -183,3 +193,15 @@ def test_a_result_depends_on_its_own_input_alone_and_survives_pickling(any_model
     assert alone[0] != alone[2]
     assert list(any_model.predict_many(inputs[::-1])) == alone[::-1]
     assert list(pickle.loads(pickle.dumps(any_model)).predict_many(inputs)) == alone
+
+
+def test_records_and_arrow_columns_have_the_declared_shape(any_model):
+    inputs = inputs_for(any_model)
+    records = list(map(any_model.record, inputs, any_model.predict_many(inputs)))
+    fields = list(any_model.result_schema.__annotations__)
+    kind = arrow_type(any_model.result_schema)
+    for record in records:
+        result = {name: value for name, value in record.items() if name not in ("text", "text_pair")}
+        assert list(result) == fields
+        assert pa.scalar(result, kind).as_py() == result
+    assert any(record[fields[0]] for record in records)

@@ -2,14 +2,16 @@ import subprocess
 import sys
 from copy import deepcopy
 
+import msgspec
 import numpy as np
 import onnx
 import pytest
 
 import tagwright
 from tagwright import TagwrightError
-from tagwright.io.model_folder import files_of, write_model
-from tagwright.tasks.loading import read_model
+from tagwright.core.saved_model import SavedModel
+from tagwright.io.model_folder import read_model_files, write_model
+from tagwright.tasks.registry import TASKS
 from tagwright.text.pieces import Alphabet, Cutting, Method
 
 from tests.support import ORDERS, SAVED, TEXT, run
@@ -22,10 +24,10 @@ def test_predicting_never_imports_pytorch(model_folder):
 
 def changed(name, change, folder):
     """A copy of a saved model with good checksums, whatever the change."""
-    saved = deepcopy(read_model(SAVED / name))
+    saved = deepcopy(read_model_files(SAVED / name))
     change(saved)
     folder.mkdir()
-    for file, content in files_of(saved).items():
+    for file, content in saved.contents().items():
         (folder / file).write_bytes(content)
     return folder
 
@@ -40,6 +42,10 @@ def changed(name, change, folder):
         ("tagger", lambda saved: saved.config.update(training=None)),
         ("tagger", lambda saved: saved.config.pop("conventions")),
         ("tagger", lambda saved: saved.config.pop("gazetteers")),
+        ("tagger", lambda saved: saved.config.update(labels=["A", "A", "B", "C"])),
+        ("tagger", lambda saved: saved.config.update(unheard_of=1)),
+        ("tagger", lambda saved: saved.config["architecture"].pop("layers")),
+        ("tagger", lambda saved: saved.config["conventions"].update(split_everything=True)),
         ("tagger", lambda saved: saved.config["conventions"].pop("abbreviations")),
         ("tagger", lambda saved: saved.config["conventions"].update(split_hyphens=7)),
         ("tagger", lambda saved: saved.config["architecture"].update(window=3)),
@@ -83,6 +89,11 @@ def test_every_command_refuses_a_malformed_model_in_one_line(tmp_path, command):
     assert "do not fit" in result.stderr
 
 
+def unchecked(folder):
+    config, graphs, arrays = read_model_files(folder)
+    return SavedModel(msgspec.convert(config, TASKS[config["task"]].description), graphs, arrays)
+
+
 def spoil_graph(saved, name, value):
     model = onnx.load_from_string(saved.graphs[name])
     tensor = model.graph.initializer[-1]
@@ -110,7 +121,7 @@ def test_weights_that_are_not_finite_are_neither_loaded_nor_saved(tmp_path, name
     with pytest.raises(TagwrightError, match="odd: has NaN or infinite weights"):
         tagwright.load(odd)
     with pytest.raises(TagwrightError, match="NaN or infinite weights"):
-        write_model(read_model(odd), tmp_path / "again")
+        write_model(unchecked(odd), tmp_path / "again")
     assert list(tmp_path.iterdir()) == [odd]
 
 

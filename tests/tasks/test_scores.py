@@ -1,15 +1,16 @@
 import pytest
 
-from tagwright import Scores
 from tagwright.core.schemes import Scheme
+from tagwright.core.spans import Span
 from tagwright.review.report import report
 from tagwright.tasks.labels.scores import TextScores
 from tagwright.tasks.reliability import Reliability
+from tagwright.tasks.spans.scores import SpanScores, scores_for
 
 
 def scored(gold, predicted, scheme=Scheme.IOB2, strict=False):
-    scores = Scores(scheme, strict)
-    scores.add(gold.split(), predicted.split())
+    scores = scores_for(scheme, strict=strict)
+    scores.add_tags(gold.split(), predicted.split())
     return scores
 
 
@@ -18,7 +19,7 @@ def test_token_and_entity_level_differ_on_partly_found_names():
     tokens = scores.tokens()
     assert (tokens.precision, tokens.recall, tokens.f1) == (3 / 4, 3 / 6, 6 / 10)
     assert (scores.precision, scores.recall, scores.f1) == pytest.approx([1 / 3] * 3)
-    assert scores.spans("PER").f1 == 1
+    assert scores.counts("PER").f1 == 1
     assert scores.to_dict()["confusion"] == {
         "labels": ["MISC", "ORG", "PER", "O"],
         "rows": [[0, 0, 0, 0], [1, 1, 0, 2], [0, 0, 2, 0], [0, 0, 0, 5]],
@@ -57,3 +58,11 @@ def test_calibration_error_of_a_worked_example():
     reliability = Reliability()
     reliability.add([("A", 0.75, True), ("B", 0.75, False), ("A", 1.0, True), ("B", 1.0, True)])
     assert reliability.error == 0.5 * 0.25
+
+
+def test_spans_that_overlap_are_counted_as_sets():
+    gold = [Span(0, 4, "ORG"), Span(2, 4, "LOC"), Span(0, 2, "ORG")]
+    predicted = [Span(0, 4, "ORG", 0.9), Span(2, 4, "LOC", 0.8), Span(1, 3, "PER", 0.6), Span(0, 4, "ORG", 0.5)]
+    scores = SpanScores()
+    scores.add_spans(gold, predicted)
+    assert (scores.counts(), scores.counts("ORG")) == ((2, 3, 3), (1, 1, 2))

@@ -60,7 +60,7 @@ def test_an_endless_sentence_has_parts_and_an_endless_word_has_none():
     tokens, _ = Tokeniser()(["a " * 2500, "", "a " * MAX_SENTENCE])
     assert tokens.sentences.tolist() == [0, 2500, 3500]
     assert tokens.in_parts().sentences.tolist() == [0, 1000, 2000, 2500, 3500]
-    assert tokens.in_parts().examples.tolist() == [0, 3, 3, 4]
+    assert tokens.in_parts().documents.tolist() == [0, 3, 3, 4]
     assert Tokeniser().sentences("a-" * 100_000 + "a") == [["a-" * 100_000 + "a"]]
 
 

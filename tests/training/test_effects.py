@@ -9,9 +9,8 @@ import tagwright
 from tagwright import TagwrightError
 from tagwright.core.task_name import TaskName
 from tagwright.runs.options import Options
-from tagwright.training.presets import PRESETS
 
-from tests.support import ORDERS, REVIEWS
+from tests.support import ORDERS, REVIEWS, presets_of
 
 VALUES = {
     "activation": "hardtanh",
@@ -91,7 +90,7 @@ def refusal(task, preset, settings):
 @pytest.mark.slow
 def test_following_the_advice_works():
     followed = 0
-    cases = [(task, preset, name) for task in TaskName for preset in PRESETS[task] for name in VALUES]
+    cases = [(task, preset, name) for task in TaskName for preset in presets_of(task) for name in VALUES]
     for task, preset, name in cases:
         _, _, advice = refusal(task, preset, {name: VALUES[name]}).partition(", or pass ")
         advised = dict(re.findall(r"--(?:set )?(\w+)[ =](\S+)", advice))

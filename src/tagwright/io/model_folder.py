@@ -32,6 +32,15 @@ class ModelFiles(NamedTuple):
     graphs: dict[str, bytes]
     arrays: dict[str, Arrays]
 
+    def contents(self) -> dict[str, bytes]:
+        """Of each file, by its name."""
+        files = {f"{name}.onnx": graph for name, graph in self.graphs.items()}
+        files |= {f"{name}.safetensors": safetensors.numpy.save(arrays) for name, arrays in self.arrays.items()}
+        config = self.config | {"files": list(files)}
+        digests = {"config": _config_digest(config)} | {name: _digest(data) for name, data in files.items()}
+        manifest = {"format_version": FORMAT_VERSION, "config": config, "sha256": digests}
+        return files | {MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
+
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
@@ -160,9 +169,4 @@ def write_model(model: SavedModel, folder: Source) -> None:
 
 def files_of(model: SavedModel) -> dict[str, bytes]:
     """The content of each file in the model's folder."""
-    files = {f"{name}.onnx": graph for name, graph in model.graphs.items()}
-    files |= {f"{name}.safetensors": safetensors.numpy.save(arrays) for name, arrays in model.arrays.items()}
-    config = model.description.to_config() | {"files": list(files)}
-    digests = {"config": _config_digest(config)} | {name: _digest(data) for name, data in files.items()}
-    manifest = {"format_version": FORMAT_VERSION, "config": config, "sha256": digests}
-    return files | {MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
+    return ModelFiles(model.description.to_config(), model.graphs, model.arrays).contents()

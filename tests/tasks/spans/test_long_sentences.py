@@ -12,7 +12,7 @@ from tagwright.core.spans import Span, SpanArrays
 from tagwright.io.data import as_corpus
 from tagwright.io.offsets import tokenised
 from tagwright.tasks.spans.bridges import bridged
-from tagwright.tasks.spans.supervision import cut_between_chunks
+from tagwright.tasks.spans.supervision import cut_between_spans
 from tagwright.text.tokens import MAX_SENTENCE, Tokens
 
 CLAUSE = ["send", "three", "paper", "cups", "to", "Cape", "Town", "by", "Friday", "and"]
@@ -55,13 +55,13 @@ def test_spans_stay_in_order_and_leave_no_gap_however_the_taggings_disagree(leng
 def test_training_keeps_a_marked_name_whole():
     text = "and " * (MAX_SENTENCE - 1) + "Cape Town" + " and" * 1500
     corpus = tokenised(as_corpus([(text, [(text.index("Cape"), text.index("Town") + 4, "CITY")])]))
-    first, second, third = cut_between_chunks(corpus).sentences()
+    first, second, third = cut_between_spans(corpus).sentences()
     assert [len(part.words) for part in (first, second, third)] == [999, 1000, 502]
     assert (first.spans, second.spans, third.spans) == ([], [Span(0, 2, "CITY")], [])
 
 
 def test_training_cuts_neither_at_an_unknown_word_nor_in_an_endless_chunk():
     sentence = Sentence(["a"] * 2500, [Span(997, 999, "X"), Span(1100, 2300, "X")], unknown=[999])
-    parts = cut_between_chunks(Corpus.of([[sentence]])).sentences()
+    parts = cut_between_spans(Corpus.of([[sentence]])).sentences()
     assert [len(part.words) for part in parts] == [997, 103, 1200, 200]
     assert (parts[1].spans, parts[1].unknown) == ([Span(0, 2, "X")], [2])

@@ -6,7 +6,7 @@ from tagwright.tasks.spans.scoring_files import score_file
 
 def test_a_file_is_scored_by_its_last_two_columns_and_no_span_crosses_a_sentence(write):
     scores = score_file(write("-DOCSTART- O O\n\na NN I-X B-X\n\nb NN I-X I-X\nc NN O I-X\n"), Reading())
-    assert scores.spans() == (1, 2, 2)
+    assert scores.counts() == (1, 2, 2)
 
 
 def test_bare_gold_labels_match_prefixed_predictions(write):

@@ -116,7 +116,7 @@ def test_every_cutting_keeps_the_spans_and_the_unknown_words():
         return "".join(sentence.words), spans, "".join(sentence.words[word] for word in sentence.unknown)
 
     corpus = as_corpus([([*words, "a b"], [*tags[:1], None, *tags[2:], "O"]) for words, tags, _ in made_up(40, 1)])
-    _, recut, copies = segmented(corpus, Conventions())
+    _, recut, copies = segmented(corpus, Conventions(), has_spans=True)
     assert list(map(labelled, recut.sentences())) == list(map(labelled, corpus.sentences())) * copies
     assert recut.word_count() > corpus.word_count() * copies
 
@@ -124,7 +124,7 @@ def test_every_cutting_keeps_the_spans_and_the_unknown_words():
 @pytest.mark.parametrize("words", [["a", "cat"] * 200 + ["北京"], list("北京大学")])
 def test_other_corpora_get_no_segmenter(words):
     corpus = as_corpus([(words, ["B-X"] + ["O"] * (len(words) - 1))])
-    conventions, same, _ = segmented(corpus, Conventions())
+    conventions, same, _ = segmented(corpus, Conventions(), has_spans=True)
     assert same is corpus
     assert Tokeniser(conventions).sentences("北京") == [["北", "京"]]
     assert "joins_characters" not in conventions.to_config()

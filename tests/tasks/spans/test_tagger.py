@@ -110,10 +110,10 @@ def test_n_best_sequences_sum_to_one_and_to_the_span_scores(tagger):
 
 def test_unknown_words_and_lost_spans_in_scoring(tagger):
     words = ["Send", "mugs", "to", "Lima"]
-    assert tagger.evaluate([(words, ["O", None, "O", "B-CITY"])]).spans() == (1, 1, 1)
-    assert tagger.evaluate([("Send mugs to Lima", [(5, 9, "PRODUCT"), (13, 16, "CITY")])]).spans() == (1, 2, 2)
+    assert tagger.evaluate([(words, ["O", None, "O", "B-CITY"])]).counts() == (1, 1, 1)
+    assert tagger.evaluate([("Send mugs to Lima", [(5, 9, "PRODUCT"), (13, 16, "CITY")])]).counts() == (1, 2, 2)
 
 
 def test_a_lost_span_leaves_the_other_unknown_words_open(tagger):
     text, lost = "Send mugs to Lima", (0, 2, "DATE")
-    assert tagger.evaluate([(text, [lost, (5, 9, "?"), (13, 17, "CITY")])]).spans() == (1, 1, 2)
+    assert tagger.evaluate([(text, [lost, (5, 9, "?"), (13, 17, "CITY")])]).counts() == (1, 1, 2)
