@@ -164,9 +164,9 @@ def test_a_doc_bin_gives_what_was_set(tmp_path):
     assert (marked.spans, marked.unknown, untouched.unknown) == ([Span(0, 1, "PER")], [], [0, 1])
     doc = Doc(vocab, words)
     doc.spans["sc"] = [SpacySpan(doc, 0, 1, "PER")]
-    assert words_and_spans(read(doc)) == [(words, [(0, 1, "PER")])]
+    assert words_and_spans(read(doc)) == [(words, [Span(0, 1, "PER")])]
     tagged = read(Doc(vocab, words * 2, pos=["PROPN", "VERB"] * 2, sent_starts=[True, False] * 2))
-    assert (tagged.plain, words_and_spans(tagged)) == (True, [(words, [(0, 1, "PROPN"), (1, 2, "VERB")])] * 2)
+    assert (tagged.plain, words_and_spans(tagged)) == (True, [(words, [Span(0, 1, "PROPN"), Span(1, 2, "VERB")])] * 2)
     FORMATS["docbin"].write(tagged, tmp_path / "b.spacy")
     (written,) = DocBin().from_disk(tmp_path / "b.spacy").get_docs(vocab)
     assert ([token.pos_ for token in written if token.text.strip()], written.ents) == (["PROPN", "VERB"] * 2, ())

@@ -2,6 +2,7 @@ import openpyxl
 import pytest
 
 from tagwright import Reading
+from tagwright.core.spans import Span
 from tagwright.io.containers.delimited import delimited_file_rows
 from tagwright.io.data import as_corpus
 from tagwright.io.inputs import Input
@@ -11,7 +12,7 @@ from tests.support import json_lines, labelled_texts, notes_of, words_and_spans
 
 def test_a_quote_may_be_a_word(write):
     for text in ('1,",O\n1,Ana,B-PER\n1,",O\n', '1\t""""\tO\n1\tAna\tB-PER\n1\t""""\tO\n'):
-        assert words_and_spans(as_corpus(write(text, "a.csv"))) == [(['"', "Ana", '"'], [(1, 2, "PER")])]
+        assert words_and_spans(as_corpus(write(text, "a.csv"))) == [(['"', "Ana", '"'], [Span(1, 2, "PER")])]
 
 
 def test_the_first_span_may_come_late(write):

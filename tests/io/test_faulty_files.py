@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tagwright import Reading, TagwrightError
 from tagwright.io.formats import FORMATS, read_corpus
-from tagwright.io.offsets import tokenised
+from tagwright.tasks.registry import task_of
 
 from tests.support import json_lines
 
@@ -54,7 +54,8 @@ def test_any_file_is_read_or_refused_clearly(tmp_path_factory, content, name, su
     path = tmp_path_factory.getbasetemp() / f"generated.{suffix}"
     path.write_text(content)
     try:
-        corpus = tokenised(read_corpus(path, Reading(format=name)))
+        corpus = read_corpus(path, Reading(format=name))
+        corpus = task_of(corpus).data.cut(corpus, None)
     except TagwrightError as error:
         assert "generated" in str(error)  # noqa: PT017
     else:

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagwright.core.examples import TaggedDocument
@@ -92,11 +92,6 @@ def test_spans_stay_on_their_words(tmp_path_factory, name, examples):
     assert [(squeezed("".join(s.words[c.start : c.end])), c.label) for s in sentences for c in s.spans] == expected
 
 
-def may_be_misread_in_a_tsv(text):
-    """A known fault. Remove this once `test_a_quoted_cell_of_a_tsv_reads_back` passes."""
-    return "\n" in text or ("\t" in text and '"' in text)
-
-
 @pytest.mark.parametrize("name", ["csv", "tsv", "jsonl", "parquet", "doccano", "label-studio", "prodigy", "spacy"])
 @settings(max_examples=60)
 @given(
@@ -112,14 +107,10 @@ def may_be_misread_in_a_tsv(text):
     )
 )
 def test_texts_keep_their_characters_and_their_class(tmp_path_factory, name, examples):
-    if name == "tsv":
-        examples = [(text, label) for text, label in examples if not may_be_misread_in_a_tsv(text)]
-        assume(examples)
     again = converted(as_corpus(examples), name, tmp_path_factory.getbasetemp())
     assert [(document.text, *document.labels) for document in again.examples] == examples
 
 
-@pytest.mark.xfail(strict=True, reason="the reader does not see that these cells are quoted")
 @pytest.mark.parametrize(
     "examples",
     [[("so good\n\nso good", "a")], [("so good\t\nso good", "a")], [('"\t"', "a"), (";\t'", "a|b")]],

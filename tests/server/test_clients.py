@@ -7,6 +7,7 @@ from huggingface_hub import InferenceClient
 from huggingface_hub.errors import HfHubHTTPError
 
 from tagwright.server.app import create_app
+from tagwright.tasks.labels.model import Classifier
 
 from tests.support import TEXT, serving
 
@@ -55,7 +56,7 @@ def test_ignored_roles_are_left_out_of_their_frames(labeller):
 def test_offsets_in_utf_16(any_model):
     texts = ["😀😀 cooks sold the mugs 𝒳 to Lima, and tea was great", "👩‍💻 The mugs came"]
     inputs = {"text": texts[0], "text_pair": texts[1]} if any_model.task == "pair" else texts[0]
-    explains = any_model.task.labels_texts
+    explains = isinstance(any_model, Classifier)
     query = {"inputs": inputs, "parameters": {"offsets": "utf-16", "explain": explains}}
     with TestClient(create_app(any_model)) as client:
         answer = client.post("/predict", json=query).json()

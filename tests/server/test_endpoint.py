@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 import tagwright
 from tagwright.server.app import create_app
 from tagwright.server.settings import ServerSettings
+from tagwright.tasks.labels.model import Classifier
 
 from tests.support import TEXT, as_entity, entities, inputs_for
 
@@ -41,7 +42,7 @@ def test_every_kind_of_model(any_model):
         answers = client.post("/predict", json={"inputs": sent}).json()
         alone = client.post("/predict", json={"inputs": sent[2], "parameters": {"top_k": None}}).json()
     results = list(any_model.predict_many(inputs))
-    if any_model.task.labels_texts:
+    if isinstance(any_model, Classifier):
         assert [(answer["label"], answer["score"]) for answer in answers] == [result[:2] for result in results]
         assert {item["label"]: item["score"] for item in alone} == results[2].scores
     else:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Annotated, Any, Self
 
 import msgspec
@@ -57,6 +58,7 @@ class Description(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def to_config(self) -> dict[str, Any]:
         """As JSON holds it."""
         config = {"task": self.task, "labels": self.labels} | msgspec.to_builtins(self)
+        config["architecture"] = asdict(self.architecture)  # msgspec leaves out the fields that it never set.
         config["conventions"] = self.conventions.to_config()
         with_lists: dict[str, Any] = json.loads(json.dumps(config))
         return with_lists

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 GUARD = "'"  # Keeps a spreadsheet from running a cell.
-# How `convert` starts a file that has guards: with needless quotes around the first name only, as no other program
-# would. In any other file, an apostrophe is the user's own.
-GUARDED_HEADER = '"text"'
+# How `convert` starts a file that has guards, or a TSV whose cells hold tabs or line breaks: with needless quotes
+# around the first name only, as no other program would. Elsewhere, an apostrophe or a quote may be the user's own.
+OWN_HEADER = '"text"'
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # A lone sign, or a number as people write one: -1,234.50, -1 234,5, +3%, -$5, -1e-5.
 _NUMBER = re.compile(r"[-+](?:[$€£]?[\d.,']*+(?:[ \u00a0\u202f]\d{3})*+[\d.,]*+(?:[eE][-+]?\d++)?+ ?[%€]?)")
@@ -44,9 +44,14 @@ def delimited_file_rows(source: Input) -> Rows:
     lines = cut_lines(source, delimiter, skips_space=source.is_labelled or is_top_spaced)
     if not found and not source.is_labelled:  # Nobody needs quotes around a comma in a lone column.
         lines = (line._replace(cells=[delimiter.join(line.cells)]) if len(line.cells) > 1 else line for line in lines)
-    if source.first_line.replace("\t", ",") in (f"{GUARDED_HEADER},label", f"{GUARDED_HEADER},text_pair,label"):
+    if has_own_header(source):
         lines = (line._replace(cells=list(map(_unguarded, line.cells))) for line in lines)
     return sheet_rows(source, lines, f"put quotes around a text with {delimiter!r}")
+
+
+def has_own_header(source: Input) -> bool:
+    """Whether `convert` wrote it, and so each guard and each quote is known to be one."""
+    return source.first_line.replace("\t", ",") in (f"{OWN_HEADER},label", f"{OWN_HEADER},text_pair,label")
 
 
 def _is_prose(source: Input) -> bool:
@@ -96,7 +101,7 @@ def _regular_share(lines: Sequence[str], delimiter: str) -> float:
 
 
 def cut_lines(source: Input, delimiter: str, *, skips_space: bool = True) -> Iterator[SheetLine]:
-    if delimiter == "\t":
+    if delimiter == "\t" and not has_own_header(source):
         return _tabbed_lines(source, skips_space)
     return _quoted_lines(source.lines_with_endings(), 1, delimiter, skips_space)
 

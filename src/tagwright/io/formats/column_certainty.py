@@ -7,7 +7,7 @@ from statistics import fmean
 from tagwright.core.schemes import OUTSIDE
 from tagwright.io.containers.cells import word_estimate
 from tagwright.io.containers.columns import CONLLU_WIDTH, is_marker
-from tagwright.io.containers.delimited import header_delimiter
+from tagwright.io.containers.delimited import has_own_header, header_delimiter
 from tagwright.io.containers.names import WORD_NAMES, first_named, is_known_name
 from tagwright.io.inputs import Certainty, Input
 from tagwright.io.shapes.word_columns import PLAIN_TAG, WORD_NUMBER
@@ -58,7 +58,7 @@ def word_certainty(source: Input) -> Certainty:
     if reading.text_columns and not source.is_labelled:
         return Certainty.NONE
     head = _Head(source)
-    if _has_other_delimiter(source, head):
+    if has_own_header(source) or _has_other_delimiter(source, head):
         return Certainty.NONE
     if source.suffix in _SUFFIXES or any(is_marker(line) or " -X- _ " in line for line in source.head[:5]):
         return Certainty.TELLING

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -9,7 +10,7 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledPair, LabelledText
 from tagwright.io.containers.delimited import (
     GUARD,
-    GUARDED_HEADER,
+    OWN_HEADER,
     delimited_file_rows,
     delimiter_of,
     header_delimiter,
@@ -22,6 +23,8 @@ from tagwright.io.formats.format import Format, as_text_file, json_line
 from tagwright.io.inputs import Certainty, Input
 from tagwright.io.shapes.labels import survive_joining
 from tagwright.io.shares import share_true
+
+_TAB_OR_LINE_BREAK = re.compile(r"[\t\r\n]")
 
 
 def _certainty(source: Input, *, has_tabs: bool) -> Certainty:
@@ -78,8 +81,10 @@ def _parts(corpus: Corpus[LabelledText], delimiter: str) -> Iterator[str]:
     ]
     text_count = len(corpus.examples[0].texts)
     header = [*TEXT_HEADERS[:text_count], "label"]
-    if any(is_formula(cell) for row in rows for cell in row):
-        header[0] = GUARDED_HEADER
+    cells = [cell for row in rows for cell in row if isinstance(cell, str)]
+    could_pass_for_rows = delimiter == "\t" and any(map(_TAB_OR_LINE_BREAK.search, cells))
+    if could_pass_for_rows or any(map(is_formula, cells)):
+        header[0] = OWN_HEADER
         rows = [list(map(_told_from_guard, row)) for row in rows]
     yield delimiter.join(header) + "\r\n" + delimited_rows(rows, delimiter)
 
