@@ -1,4 +1,4 @@
-"""How the package's files depend on each other and on the tasks. The order of its folders is checked by `lint-imports`."""
+"""How the package's files depend on each other and on the tasks. `lint-imports` checks the order of its folders."""
 
 import ast
 import inspect
