@@ -46,5 +46,7 @@ def test_every_kind_of_model_gets_a_page(classifier_folder, labeller, roles_file
 def test_a_label_that_only_a_lost_span_has_is_shown(small_tagger):
     review = review_of(small_tagger)
     gold = small_tagger.read_gold([("Send mugs to Lima. Send cups to Oslo.", [(13, 16, "TOWN")])])
-    captions = [piece.caption for mistake in review.mistakes(review.sentences_alone(gold)) for piece in mistake.gold]
+    captions = [
+        snippet.caption for mistake in review.mistakes(review.sentences_alone(gold)) for snippet in mistake.gold
+    ]
     assert "TOWN" in captions

@@ -56,10 +56,12 @@ def showing_progress(is_wanted: bool = True) -> Iterator[Callable[[str, float | 
         disable=not (is_wanted and sys.stderr.isatty()),
     )
     task = bar.add_task("Preparing", total=None)
+
+    def advance(stage: str, share: float | None) -> None:
+        bar.update(task, description=stage, completed=share, total=None if share is None else 1)
+
     try:
         with bar:
-            yield lambda stage, share: bar.update(
-                task, description=stage, completed=share, total=None if share is None else 1
-            )
+            yield advance
     finally:
         logger.removeHandler(handler)

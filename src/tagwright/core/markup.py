@@ -1,4 +1,4 @@
-"""Highlighted text, for a terminal, a page or a notebook. Each task draws its results as lines of pieces.
+"""Highlighted text, for a terminal, a page or a notebook. Each task draws its results as lines of snippets.
 
 Users' text stays text: it can neither hold HTML, nor move a terminal's cursor, nor set a colour.
 """
@@ -16,14 +16,14 @@ _LABEL_CODES = (36, 33, 35, 32, 34, 31)
 _EVIDENCE_HUES = {FOR: 130, AGAINST: 0}
 
 
-class Piece(NamedTuple):
+class Snippet(NamedTuple):
     text: str
     colour: int | None = None
     caption: str = ""  # Such as a label and a score.
     strength: float = 1
 
 
-Line = list[Piece]
+Line = list[Snippet]
 
 
 class Shown(list[Any]):
@@ -47,45 +47,47 @@ class Shown(list[Any]):
 
 def bracketed(line: Line) -> str:
     """Without colours: a span looks like [words LABEL score]."""
-    pieces = (piece.text if piece.colour is None else f"[{piece.text} {piece.caption}]" for piece in line)
-    return printable("".join(pieces))
+    snippets = (snippet.text if snippet.colour is None else f"[{snippet.text} {snippet.caption}]" for snippet in line)
+    return printable("".join(snippets))
 
 
 def coloured(lines: Iterable[Line]) -> str:
     """For a terminal. Evidence is green for a label and red against it, and bold if strong."""
-    return "".join("".join(map(_coloured_piece, line)) + "\n" for line in lines)
+    return "".join("".join(map(_coloured_snippet, line)) + "\n" for line in lines)
 
 
-def _coloured_piece(piece: Piece) -> str:
-    text = printable_lines(piece.text)
-    if piece.colour is None:
+def _coloured_snippet(snippet: Snippet) -> str:
+    text = printable_lines(snippet.text)
+    if snippet.colour is None:
         return text
-    code = _EVIDENCE_CODES.get(piece.colour, _LABEL_CODES[piece.colour % len(_LABEL_CODES)])
-    if piece.strength > 0.5:
+    code = _EVIDENCE_CODES.get(snippet.colour, _LABEL_CODES[snippet.colour % len(_LABEL_CODES)])
+    if snippet.strength > 0.5:
         text = f"\x1b[1m{text}\x1b[22m"
-    if piece.caption:
-        return f"\x1b[{code}m[{text} {printable(piece.caption)}]\x1b[0m"
+    if snippet.caption:
+        return f"\x1b[{code}m[{text} {printable(snippet.caption)}]\x1b[0m"
     return f"\x1b[{code};4m{text}\x1b[0m"
 
 
 def as_html(lines: Iterable[Line]) -> str:
     """Styles are inline, because a notebook has no place for a style sheet."""
     style = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:2"
-    return "".join(f'<p dir="auto" style="{style}">{"".join(map(_piece_html, line))}</p>\n' for line in lines)
+    return "".join(f'<p dir="auto" style="{style}">{"".join(map(_snippet_html, line))}</p>\n' for line in lines)
 
 
-def _piece_html(piece: Piece) -> str:
-    text = html.escape(piece.text)
-    if piece.colour is None:
+def _snippet_html(snippet: Snippet) -> str:
+    text = html.escape(snippet.text)
+    if snippet.colour is None:
         return text
-    if piece.colour in _EVIDENCE_HUES:
-        hue, depth = _EVIDENCE_HUES[piece.colour], 24
+    if snippet.colour in _EVIDENCE_HUES:
+        hue, depth = _EVIDENCE_HUES[snippet.colour], 24
     else:
-        hue, depth = (200 + 137 * piece.colour) % 360, 9  # Steps of the golden angle keep any number of hues apart.
-    style = f"background:hsl({hue} 80% {96 - depth * piece.strength:.0f}%);color:#000"
-    if not piece.caption:
+        hue, depth = (200 + 137 * snippet.colour) % 360, 9  # Steps of the golden angle keep any number of hues apart.
+    style = f"background:hsl({hue} 80% {96 - depth * snippet.strength:.0f}%);color:#000"
+    if not snippet.caption:
         return f'<mark style="{style}">{text}</mark>'
-    caption = f'<small style="font-weight:600;margin-left:.5em;white-space:nowrap">{html.escape(piece.caption)}</small>'
+    caption = (
+        f'<small style="font-weight:600;margin-left:.5em;white-space:nowrap">{html.escape(snippet.caption)}</small>'
+    )
     return f'<mark style="{style};border-radius:.3em;padding:.15em .3em">{text}{caption}</mark>'
 
 

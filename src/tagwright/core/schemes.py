@@ -10,7 +10,7 @@ from tagwright.core.spans import Span
 OUTSIDE = "O"
 # The label of spans whose tags name none: `B`, `I`, `O`.
 UNTYPED = "ENTITY"
-_ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
+_POSITION_OF = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
 
 
 class Scheme(StrEnum):
@@ -37,9 +37,11 @@ _PREFIXES = {
 
 @lru_cache(maxsize=4096)
 def split_tag(tag: str) -> tuple[str, str]:
-    """A tag's role (B, I, E or S; empty if it has no prefix) and its label."""
-    if tag[:1] in _ROLES and (len(tag) == 1 or (len(tag) > 2 and tag[1] in "-_")):
-        return _ROLES[tag[0]], tag[2:] or UNTYPED
+    """A tag's position in its span (B, I, E or S; empty if it has no prefix) and its label."""
+    is_bare_prefix = len(tag) == 1
+    has_label = len(tag) > 2 and tag[1] in "-_"
+    if tag[:1] in _POSITION_OF and (is_bare_prefix or has_label):
+        return _POSITION_OF[tag[0]], tag[2:] or UNTYPED
     return "", tag
 
 
@@ -53,17 +55,18 @@ def spans_of(tags: Sequence[str], scheme: Scheme = Scheme.IOB2, *, strict: bool 
     spans: list[Span] = []
     open_label = None
     for index, tag in enumerate(tags):
-        role, label = ("I", tag) if scheme is Scheme.BARE else split_tag(tag)
+        position, label = ("I", tag) if scheme is Scheme.BARE else split_tag(tag)
         if OUTSIDE in (tag, label):
             open_label = None
             continue
-        if label == open_label and role not in ("B", "S"):
+        if label == open_label and position not in ("B", "S"):
             spans[-1] = Span(spans[-1].start, index + 1, label)
         else:
             spans.append(Span(index, index + 1, label))
-        open_label = None if role in ("E", "S") else label
+        open_label = None if position in ("E", "S") else label
     if strict:
-        given, spelled = list(map(split_tag, tags)), list(map(split_tag, tags_of(spans, len(tags), scheme)))
+        given = list(map(split_tag, tags))
+        spelled = list(map(split_tag, tags_of(spans, len(tags), scheme)))
         return [span for span in spans if given[span.start : span.end] == spelled[span.start : span.end]]
     return spans
 
@@ -90,9 +93,9 @@ def recognise(sentences: Sequence[Sequence[str]]) -> Scheme:
     counts = Counter(tag for tags in sentences for tag in tags)
     labelled = counts.total() - counts[OUTSIDE]
     prefixed = {tag: count for tag, count in counts.items() if split_tag(tag)[0]}
-    if 2 * sum(prefixed.values()) < labelled or _are_labels(prefixed.keys()):
+    if sum(prefixed.values()) < labelled / 2 or _are_labels(prefixed.keys()):
         # Some part-of-speech sets have a tag O too, but there it is never common.
-        return Scheme.BARE if 4 * counts[OUTSIDE] >= counts.total() else Scheme.PLAIN
+        return Scheme.BARE if counts[OUTSIDE] >= counts.total() / 4 else Scheme.PLAIN
     prefixes = {tag[0] for tag in prefixed}
     for scheme, telltales in [(Scheme.BILOU, "LU"), (Scheme.BMES, "M"), (Scheme.BIOES, "ES")]:
         if prefixes.intersection(telltales):

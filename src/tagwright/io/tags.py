@@ -103,10 +103,10 @@ def checked_scheme(sentences: Sequence[Tags], scheme: Scheme | None, place_of: P
     has_prefixes = scheme not in (Scheme.PLAIN, Scheme.BARE)
     spellings: dict[str, str] = {}
     for tag, _ in counts.most_common():
-        role, label = split_tag(tag) if has_prefixes else ("", tag)
+        position, label = split_tag(tag) if has_prefixes else ("", tag)
         if not tag:
             message = "the tag is empty; words outside any span take O"
-        elif has_prefixes and not role and tag != OUTSIDE:
+        elif has_prefixes and not position and tag != OUTSIDE:
             message = f"the tag {tag!r} is neither O nor like B-PER, as the others are; correct it, or pass --scheme"
         elif scheme is not Scheme.PLAIN and spellings.setdefault(folded(label), label) != label:
             message = f"the label {label!r} is elsewhere spelled {spellings[folded(label)]!r}; use one spelling"

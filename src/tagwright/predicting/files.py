@@ -35,14 +35,14 @@ class FilePrediction:
             write_parquet(self._table, self._model, file, count)
             return
         encoding = sys.stdout.encoding if is_terminal else "utf-8"
-        for piece in map(self._writer.in_order, self._pieces(_inputs(texts, self._model), count)):
+        for fragment in map(self._writer.in_order, self._fragments(_inputs(texts, self._model), count)):
             if is_terminal and not self._writer.is_styled:
-                piece = printable_lines(piece)
-            file.write(piece.encode(encoding, "backslashreplace"))
+                fragment = printable_lines(fragment)
+            file.write(fragment.encode(encoding, "backslashreplace"))
             if flushes:
                 file.flush()
 
-    def _pieces(self, inputs: list[Any], count: Count) -> Iterator[str]:
+    def _fragments(self, inputs: list[Any], count: Count) -> Iterator[str]:
         yield self._writer.opening
         yield from map(self._writer.texts, self._model.batches(inputs))
         for part in self._parts if self._table is None else [self._table]:

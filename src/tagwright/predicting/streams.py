@@ -36,7 +36,7 @@ class _UntilFault:
 
 
 def written(part: Part, form: str, writer: Writer, count: Count) -> Iterator[str]:
-    """The output for one part of the input, piece by piece. `form` is what to write."""
+    """The output for one part of the input, fragment by fragment. `form` is what to write."""
     until = _UntilFault()
     if isinstance(part, Lines):
         yield from _from_lines(part, until(part.runs()), writer, count)

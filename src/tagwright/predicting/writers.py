@@ -16,7 +16,7 @@ from tagwright.tasks.registry import task_of
 
 
 class Writer(ABC):
-    """Turns input into pieces of output."""
+    """Turns input into fragments of output."""
 
     opening = ""
     is_styled = False  # Whether its output holds escape codes on purpose.
@@ -36,9 +36,9 @@ class Writer(ABC):
         """What stands in the place of a bad record."""
         return self.texts([self.predictor.empty_input])
 
-    def in_order(self, piece: str) -> str:
-        """Each piece passes through here in its turn."""
-        return piece
+    def in_order(self, fragment: str) -> str:
+        """Each fragment passes through here in its turn."""
+        return fragment
 
 
 class ResultWriter(Writer):
@@ -111,8 +111,8 @@ class ColumnWriter(Writer):
     def tokenised(self, sentences: Sentences) -> Iterator[str]:
         return self._columns.write(sentences, [None] * len(sentences.documents))
 
-    def in_order(self, piece: str) -> str:
-        return self._columns.in_order(piece)
+    def in_order(self, fragment: str) -> str:
+        return self._columns.in_order(fragment)
 
 
 def writer_for(form: str, predictor: Predictor[Model]) -> Writer:

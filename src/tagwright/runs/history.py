@@ -29,24 +29,27 @@ class History:
         self.steps.append((step.progress * epochs, step.loss, step.gradient_norm))
 
     def loss_since_check(self) -> float:
-        recent, self._checked = self.steps[self._checked :], len(self.steps)
+        recent = self.steps[self._checked :]
+        self._checked = len(self.steps)
         return fmean(loss for _, loss, _ in recent)
 
     def plot(self, path: Path, final: tuple[str, float], sources: Sequence[Source]) -> None:
         """`final` is the finished model's score, which is all that there is to show if it took no steps."""
         from matplotlib.figure import Figure
 
+        measure, score = final
         figure = Figure(figsize=(11, 3.2), layout="constrained")
         loss_axes, norm_axes, dev_axes = figure.subplots(1, 3)
         if self.steps:
-            stretches = np.array_split(np.array(self.steps), min(_MOST_POINTS, 1 + len(self.steps) // 4))
+            points = min(_MOST_POINTS, 1 + len(self.steps) // 4)  # Each is the mean of some steps.
+            stretches = np.array_split(np.array(self.steps), points)
             epochs, losses, norms = np.array([stretch.mean(0) for stretch in stretches]).T
             loss_axes.semilogy(epochs, losses.clip(1e-8))
             norm_axes.semilogy(epochs, norms.clip(1e-8))
-        dev_axes.plot(list(self.dev_scores), [100 * score for score in self.dev_scores.values()], marker=".")
-        dev_axes.axhline(100 * final[1], color="grey", linestyle=":", label=f"saved model: {100 * final[1]:.2f}")
+        dev_axes.plot(list(self.dev_scores), [100 * each for each in self.dev_scores.values()], marker=".")
+        dev_axes.axhline(100 * score, color="grey", linestyle=":", label=f"saved model: {100 * score:.2f}")
         dev_axes.legend(loc="lower right")
-        titles = ["Loss", "Gradient norm, before clipping", f"{final[0]} on the {self.scored_on} data"]
+        titles = ["Loss", "Gradient norm, before clipping", f"{measure} on the {self.scored_on} data"]
         for axes, title in zip(figure.axes, titles, strict=True):
             axes.set(title=title, xlabel="epoch")
             axes.grid(alpha=0.3)

@@ -77,20 +77,28 @@ class HubTeacher:
         # A word that is split between B-PER and I-PER is still surely a person.
         by_label = probabilities @ self._same_label
         confidence = by_label.max(axis=1)
-        best = np.where(by_label >= confidence[:, None] - 1e-6, probabilities, -1).argmax(axis=1)
+        has_best_label = by_label >= confidence[:, None] - 1e-6
+        best = np.where(has_best_label, probabilities, -1).argmax(axis=1)
         for index, text in enumerate(texts):
             spans = []
-            for start, end in pairwise(bounds[tokens.documents[index] : tokens.documents[index + 1] + 1]):
-                for first, last, label, _, _ in spans_of([self.tags[tag] for tag in best[start:end]], self._spelling):
-                    left = int(tokens.words.starts[start + first] - text_starts[index])
-                    right = int(tokens.words.ends[start + last - 1] - text_starts[index])
-                    score = float(confidence[start + first : start + last].min())
-                    spans.append(Span(left, right, label, score, text[left:right]))
+            first_sentence, end_sentence = tokens.documents[index : index + 2]
+            for start, end in pairwise(bounds[first_sentence : end_sentence + 1]):
+                for span in spans_of([self.tags[tag] for tag in best[start:end]], self._spelling):
+                    first, last = start + span.start, start + span.end - 1
+                    left = int(tokens.words.starts[first] - text_starts[index])
+                    right = int(tokens.words.ends[last] - text_starts[index])
+                    score = float(confidence[first : last + 1].min())
+                    spans.append(Span(left, right, span.label, score, text[left:right]))
             yield spans
 
     @torch.inference_mode()
     def probabilities(self, sentences: list[list[str]]) -> np.ndarray:
-        """[words, tags]. A long sentence is read in overlapping windows, and a word by the one it is deepest in."""
+        """[words, tags]. A long sentence is read in overlapping windows, and a word by the one it is deepest in.
+
+        pieces     ------------------------------
+        window 1   [1111111111111...]
+        window 2              [...22222222222222]
+        """
         offsets = bounds_of(list(map(len, sentences)))
         probabilities = np.zeros((offsets[-1], len(self.tags)), np.float32)
         if OUTSIDE in self.tags:  # For words that have no pieces. It is too unsure to be taught as a part of speech.
@@ -113,7 +121,8 @@ class HubTeacher:
             batch, waiting = waiting[:size], waiting[size:]
             inputs = self._pieces.pad({"input_ids": [windows["input_ids"][w] for w in batch]}, return_tensors="pt")
             for window, rows in zip(batch, self._network(**inputs).logits.softmax(-1).numpy(), strict=True):
-                offset, word_ids = offsets[windows["overflow_to_sample_mapping"][window]], windows.word_ids(window)
+                offset = offsets[windows["overflow_to_sample_mapping"][window]]  # Of its sentence's first word.
+                word_ids = windows.word_ids(window)
                 for piece, (previous, word) in enumerate(pairwise([None, *word_ids])):
                     is_first = word not in (None, previous) and windows["offset_mapping"][window][piece][0] == 0
                     depth = min(piece, len(word_ids) - piece)

@@ -35,6 +35,7 @@ log = logging.getLogger(__name__)
 
 _WINDOW, _HIDDEN = 11, 100
 _RIVALS = 8  # Windows come in groups, and the others' centres are the wrong words for each.
+_EPOCHS = 3
 _BATCH = 2048
 _BLOCK_CHARACTERS = 4_000_000  # Windows are shuffled within so much text.
 _COMMON_SHARE = 1e-4  # Words that are commoner than this are at the centre less often than they occur.
@@ -53,12 +54,24 @@ class Ranker(nn.Module):
         self.score = nn.Linear(_HIDDEN, 1, bias=False)
 
     def forward(self, windows: Tensor) -> Tensor:
-        """The mean loss over [groups, rivals, window] words, whose centres come first."""
-        rows = self.embedding(windows)
-        hidden = self.around(rows[:, :, 1:].flatten(2)).unsqueeze(2) + self.centre(rows[:, :, 0]).unsqueeze(1)
-        scores = self.score(functional.hardtanh(hidden)).squeeze(3)  # [groups, window, centre]
+        """The mean loss over [groups, rivals, window] words, whose centres come first.
+
+        Within a group, each window is scored with each window's centre. Its own should win by 1:
+
+                              centres
+                            sat   red   of
+            the cat _ on    own   -     -
+            a big _ door    -     own   -
+            one _ the       -     -     own
+        """
+        rows = self.embedding(windows)  # [groups, rivals, window, width]
+        around = self.around(rows[:, :, 1:].flatten(2))  # [groups, rivals, hidden]
+        centres = self.centre(rows[:, :, 0])  # [groups, rivals, hidden]
+        hidden = functional.hardtanh(around.unsqueeze(2) + centres.unsqueeze(1))
+        scores = self.score(hidden).squeeze(3)  # [groups, rivals, rivals]: by window, and then by centre
+        own_scores = scores.diagonal(dim1=1, dim2=2).unsqueeze(2)
         is_wrong = windows[:, :, None, 0] != windows[:, None, :, 0]
-        losses: Tensor = (1 - scores.diagonal(dim1=1, dim2=2).unsqueeze(2) + scores).relu() * is_wrong
+        losses: Tensor = (1 - own_scores + scores).relu() * is_wrong
         return losses.sum() / is_wrong.sum().clamp(min=1)
 
 
@@ -79,7 +92,8 @@ def pretrain(
     """Learn vectors for the commonest words of these files, in lower case, and write them in word2vec's form."""
     if isinstance(texts, str):
         raise TypeError("pretrain takes a list of files, not a string")
-    epochs = Options(epochs=epochs, seed=seed, threads=threads, device=device).epochs or 3
+    Options(epochs=epochs, seed=seed, threads=threads, device=device)  # It refuses bad values.
+    epochs = epochs or _EPOCHS
     if not (1 <= width <= 1024 and 2 <= words <= 2_000_000):
         raise TagwrightError("the width must be from 1 to 1024, and the number of words from 2 to 2,000,000")
     for path in texts:
@@ -98,7 +112,8 @@ def pretrain(
         for epoch in range(epochs):
             losses = []
             for windows, words_read in _batches(_blocks(texts, encoding), counts, total, random):
-                loss, progress = ranker(torch.from_numpy(windows).to(device)), (epoch + words_read / total) / epochs
+                loss = ranker(torch.from_numpy(windows).to(device))
+                progress = (epoch + words_read / total) / epochs
                 optimiser.step(loss, progress)
                 losses.append(loss.item())
                 if on_progress:
@@ -111,8 +126,9 @@ def pretrain(
 
 def _blocks(paths: Sequence[Source], encoding: str | None) -> Iterator[Tokens]:
     tokeniser = Tokeniser()
-    pieces = (piece for path in paths for piece in batched(read_lines(path, encoding), len, _BLOCK_CHARACTERS))
-    for block in batched(("\n\n".join(lines) for lines in pieces), len, _BLOCK_CHARACTERS):
+    # Lines become long texts, which are quicker to cut. A blank line still ends each one's last sentence.
+    runs_of_lines = (lines for path in paths for lines in batched(read_lines(path, encoding), len, _BLOCK_CHARACTERS))
+    for block in batched(map("\n\n".join, runs_of_lines), len, _BLOCK_CHARACTERS):
         yield tokeniser(block)[0]
 
 
@@ -121,13 +137,14 @@ def _commonest(blocks: Iterator[Tokens], most: int, least_count: int) -> tuple[d
     for tokens in blocks:
         _, firsts, its_counts = np.unique(tokens.words.normalised_folded_keys(), return_index=True, return_counts=True)
         for word, count in zip(tokens.words.take(firsts).normalised().strings(), its_counts.tolist(), strict=True):
-            counts["".join(letter.lower()[0] for letter in word)] += count
+            folded = "".join(letter.lower()[0] for letter in word)  # Letter by letter, as keys are folded.
+            counts[folded] += count
         total += len(tokens.words.starts)
         if len(counts) > 20 * most + 1_000_000:  # Rare words would fill any memory in the end.
             counts = Counter(dict(counts.most_common(10 * most)))
-    return {
-        word: count for word, count in counts.most_common(most) if count >= least_count and word.split() == [word]
-    }, total
+    commonest = counts.most_common(most)
+    # A file of vectors cannot hold a word with a space in it.
+    return {word: count for word, count in commonest if count >= least_count and word.split() == [word]}, total
 
 
 def _batches(
@@ -139,10 +156,13 @@ def _batches(
     chances = np.append(np.zeros(_FIRST_WORD), np.sqrt(common / np.array(list(counts.values()))))
     centre_first = np.roll(np.arange(_WINDOW), -(_WINDOW // 2))
     for tokens in blocks:
-        ids = index.find(tokens.words.normalised_folded_keys()) + _FIRST_WORD
+        ids = (
+            index.find(tokens.words.normalised_folded_keys()) + _FIRST_WORD
+        )  # A missing word gets the rare words' row.
         centres = random.permutation(np.flatnonzero(random.random(len(ids)) < chances[ids]))
-        groups = windows_of(ids, tokens.sentences, _WINDOW)[centres[: len(centres) // _RIVALS * _RIVALS]]
-        groups = groups[:, centre_first].reshape(-1, _RIVALS, _WINDOW)
+        centres = centres[: len(centres) - len(centres) % _RIVALS]
+        windows = windows_of(ids, tokens.sentences, _WINDOW)[centres]
+        groups = windows[:, centre_first].reshape(-1, _RIVALS, _WINDOW)
         step = min(_BATCH, max(64, total // 200)) // _RIVALS  # A short text still takes many steps.
         for first in range(0, len(groups), step):
             yield groups[first : first + step], read + len(ids) * (first + 1) / (len(groups) + 1)

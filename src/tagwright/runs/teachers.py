@@ -63,11 +63,12 @@ class Committee:
         return map(self._vote, zip(*answers, strict=True))
 
     def _vote(self, answers: Sequence[list[Span]]) -> list[Span]:
-        scores: defaultdict[Span, float] = defaultdict(float)
+        scores: defaultdict[Span, float] = defaultdict(float)  # By the span, less its own score.
         for spans in answers:
             for span in spans:
                 scores[span._replace(score=0)] += span.score / self._voters[span.label]
-        kept, taken = [], set[int]()
+        kept = []
+        taken: set[int] = set()
         for span in sorted(scores, key=scores.__getitem__, reverse=True):
             if scores[span] >= _LEAST_SUPPORT and taken.isdisjoint(range(span.start, span.end)):
                 taken.update(range(span.start, span.end))

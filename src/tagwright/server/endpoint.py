@@ -18,7 +18,7 @@ from tagwright.server.transfer import SHORT_BODY, Bodies, Reply, while_connected
 from tagwright.tasks.model import Model
 from tagwright.tasks.query import Query
 from tagwright.tasks.registry import serving_of
-from tagwright.tasks.serving import Pieces
+from tagwright.tasks.serving import Fragments
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10)
 _CLIENT_LEFT = 499  # As nginx counts it. It is never sent.
@@ -46,7 +46,8 @@ class Endpoint:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, start, status = Request(scope, receive), time.perf_counter(), 500
+        request, start = Request(scope, receive), time.perf_counter()
+        status = 500  # Unless it ends in one of the ways below.
         try:
             authorise(request, self._settings.token)
             async with self._bodies.holding(request) as body:
@@ -70,19 +71,21 @@ class Endpoint:
         if len(body) <= SHORT_BODY:
             query = read_query(body, self._serving, self._settings.max_text)
             if self._short.takes(query):
-                answer = await self._short.answer(query.model_inputs, partial(self._pieces, query, is_for_hub_client))
+                answer = await self._short.answer(
+                    query.model_inputs, partial(self._fragments, query, is_for_hub_client)
+                )
                 await reply.send(answer, is_last=True)
                 return
-        pieces = self._long_pieces(body, is_for_hub_client)
-        await while_connected(request, self._long.answer(len(body), pieces, reply.send))
+        fragments = self._long_fragments(body, is_for_hub_client)
+        await while_connected(request, self._long.answer(len(body), fragments, reply.send))
 
-    def _long_pieces(self, body: bytearray, is_for_hub_client: bool) -> Pieces:
+    def _long_fragments(self, body: bytearray, is_for_hub_client: bool) -> Fragments:
         """Runs on the long queue's thread. A request waits as bytes, which may be a quarter of its texts' size."""
         query = read_query(body, self._serving, self._settings.max_text)
         body.clear()
-        yield from self._pieces(query, is_for_hub_client, self._long.serving.results(query))
+        yield from self._fragments(query, is_for_hub_client, self._long.serving.results(query))
 
-    def _pieces(self, query: Query, is_for_hub_client: bool, results: Iterable[Any]) -> Pieces:
+    def _fragments(self, query: Query, is_for_hub_client: bool, results: Iterable[Any]) -> Fragments:
         yield from self._serving.answer(query, results, is_for_hub_client)
         self._inputs.inc(len(query.model_inputs))
 

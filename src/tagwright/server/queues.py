@@ -15,7 +15,7 @@ from fastapi import HTTPException
 from tagwright.tasks.model import Model
 from tagwright.tasks.query import Query, length_of
 from tagwright.tasks.registry import serving_of
-from tagwright.tasks.serving import Pieces, Serving
+from tagwright.tasks.serving import Fragments, Serving
 
 _SHORT_CHARACTERS = 2000
 _CHARACTERS_FOR_A_TEXT = 20  # What an empty text costs.
@@ -33,7 +33,7 @@ def busy() -> HTTPException:
 
 class _Waiting(NamedTuple):
     inputs: list[Any]
-    answer_of: Callable[[list[Any]], Pieces]
+    answer_of: Callable[[list[Any]], Fragments]
     answer: asyncio.Future[bytes]
 
 
@@ -50,7 +50,7 @@ class ShortQueue:
         scores = len(inputs) * self._model.scores_per_input
         return characters <= _SHORT_CHARACTERS and scores <= _SHORT_SCORES and not query.parameters.explain
 
-    def answer(self, inputs: list[Any], answer_of: Callable[[list[Any]], Pieces]) -> Awaitable[bytes]:
+    def answer(self, inputs: list[Any], answer_of: Callable[[list[Any]], Fragments]) -> Awaitable[bytes]:
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._run_waiting)
@@ -86,7 +86,9 @@ class LongQueue:
         """Its model has a word cache of its own, so it neither makes short requests wait nor evicts their words."""
         return serving_of(copy.copy(self._short_model))
 
-    async def answer(self, body_size: int, pieces: Pieces, send: Callable[[bytes, bool], Awaitable[None]]) -> None:
+    async def answer(
+        self, body_size: int, fragments: Fragments, send: Callable[[bytes, bool], Awaitable[None]]
+    ) -> None:
         """`send(chunk, is_last)` for each chunk. The next is not computed before that returns, nor once cancelled."""
         if not self._free_places:
             raise busy()
@@ -96,7 +98,7 @@ class LongQueue:
             async with large_turn, self._turns:
                 is_last = False
                 while not is_last:
-                    chunk, is_last = await asyncio.wrap_future(self._thread.submit(_next_chunk, pieces))
+                    chunk, is_last = await asyncio.wrap_future(self._thread.submit(_next_chunk, fragments))
                     await send(chunk, is_last)
         finally:
             self._free_places += 1
@@ -105,10 +107,10 @@ class LongQueue:
         self._thread.shutdown()
 
 
-def _next_chunk(pieces: Pieces) -> tuple[bytes, bool]:
+def _next_chunk(fragments: Fragments) -> tuple[bytes, bool]:
     chunk, deadline = bytearray(), time.monotonic() + _CHUNK_SECONDS
-    for piece in pieces:
-        chunk += piece
+    for fragment in fragments:
+        chunk += fragment
         if len(chunk) >= _CHUNK_BYTES or time.monotonic() >= deadline:
             return bytes(chunk), False
     return bytes(chunk), True

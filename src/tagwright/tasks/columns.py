@@ -11,6 +11,6 @@ class Columns(ABC):
     def write(self, sentences: Sentences, texts: Sequence[str | None]) -> Iterator[str]:
         """`texts` has each document's raw text, or None if its words came already cut."""
 
-    def in_order(self, piece: str) -> str:
-        """Pieces are written on several threads, and then each passes through here in its turn."""
-        return piece
+    def in_order(self, fragment: str) -> str:
+        """Fragments are written on several threads, and then each passes through here in its turn."""
+        return fragment

@@ -1,6 +1,6 @@
 """What the server asks a task: which parameters it takes, and its answers as JSON.
 
-Answers come in small pieces, because a whole one may be a hundred times the size of its request.
+Answers come in small fragments, because a whole one may be a hundred times the size of its request.
 """
 
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ from tagwright.io.counting import ASTRAL
 from tagwright.tasks.model import ModelType
 from tagwright.tasks.query import Parameters, Query
 
-Pieces = Iterator[bytes]
+Fragments = Iterator[bytes]
 
 
 class ParameterError(ValueError):
@@ -41,7 +41,7 @@ class Serving(ABC, Generic[ModelType]):
         """One for each input, computed as they are needed, so that few are in memory at once."""
 
     @abstractmethod
-    def answer(self, query: Query, results: Iterable[Any], is_for_hub_client: bool) -> Pieces:
+    def answer(self, query: Query, results: Iterable[Any], is_for_hub_client: bool) -> Fragments:
         """From `results`, or from the model's own `predict_many`."""
 
 
@@ -51,7 +51,7 @@ def refuse(parameters: Parameters, names: Iterable[str], cause: str) -> None:
             raise ParameterError(name, f"{cause}; leave it out")
 
 
-def json_array(items: Iterable[Iterable[bytes]]) -> Pieces:
+def json_array(items: Iterable[Iterable[bytes]]) -> Fragments:
     yield b"["
     for number, item in enumerate(items):
         if number:

@@ -1,4 +1,4 @@
-"""What every task's learner is made of: presets, batches, the loop, warm starts and export. Needs the `train` extra."""
+"""What every learner is made of: settings, batches, the loop, warm starts and export. Needs the `train` extra."""
 
 from tagwright.errors import require_extra
 

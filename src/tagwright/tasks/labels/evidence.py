@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tagwright.core.markup import AGAINST, FOR, Line, Piece
+from tagwright.core.markup import AGAINST, FOR, Line, Snippet
 
 
 class Evidence(NamedTuple):
@@ -25,18 +25,18 @@ def draw_evidence(texts: Sequence[str], evidence: Sequence[Evidence]) -> list[Li
         lines.append(_weighed(text, [item for item in evidence if item.part == part], strongest))
     listed = []
     for item in evidence:
-        listed += [Piece(item.text, _colour(item.weight), f"{item.weight:+.2f}", strength=0.5), Piece(" ")]
+        listed += [Snippet(item.text, _colour(item.weight), f"{item.weight:+.2f}", strength=0.5), Snippet(" ")]
     return [*lines, listed]
 
 
 def _weighed(text: str, evidence: Sequence[Evidence], strongest: float) -> Line:
     """Where n-grams overlap, their weights add up."""
     edges = {0, len(text)}.union(*((item.start, item.end) for item in evidence))
-    pieces = []
+    snippets = []
     for start, end in pairwise(sorted(edges)):
         weight = sum(item.weight for item in evidence if item.start <= start < item.end)
-        pieces.append(Piece(text[start:end], _colour(weight), strength=min(1, abs(weight) / strongest)))
-    return pieces
+        snippets.append(Snippet(text[start:end], _colour(weight), strength=min(1, abs(weight) / strongest)))
+    return snippets
 
 
 def _colour(weight: float) -> int | None:

@@ -41,7 +41,8 @@ def fit_nbsvm(
     if len(keys) > room:
         totals = _text_counts(presence)
         telling = [_telling(presence, totals, has_it)[:room] for has_it in has_label]
-        if np.mean(np.concatenate(telling) < room) < _ENOUGH:
+        is_among_commonest = np.concatenate(telling) < room  # N-grams are numbered from the commonest.
+        if is_among_commonest.mean() < _ENOUGH:
             return _sparse_table(keys, presence, totals, has_label, telling, preset.svm_share)
 
     keys, presence = keys[:room], presence[:, :room]
@@ -50,7 +51,7 @@ def fit_nbsvm(
     def fit(has_it: np.ndarray) -> _Class:
         return _fit_class(presence, _ratios(presence, totals, has_it), has_it, preset.svm_share)
 
-    if len(labels) == 2 and not corpus.has_several_labels:
+    if len(labels) == 2 and not corpus.has_several_labels:  # One SVM serves both.
         weights, bias = fit(has_label[1])
         classes = [_Class(-weights / 2, -bias / 2), _Class(weights / 2, bias / 2)]
     else:
@@ -109,12 +110,14 @@ def _telling(presence: csr_array, totals: np.ndarray, has_it: np.ndarray) -> np.
     """The n-grams that a class has more often than chance explains, the surest first, or else its single best."""
     ngrams, observed = np.unique(presence[has_it].indices, return_counts=True)
     expected = totals[ngrams] * has_it.mean()
-    g_statistics = 2 * (observed * np.log(observed / expected) - (observed - expected)) * (observed > expected)
+    g_statistics = 2 * (observed * np.log(observed / expected) - (observed - expected))
+    g_statistics[observed <= expected] = 0
     count = max(1, np.count_nonzero(g_statistics > _TELLING))
     return ngrams[np.argsort(-g_statistics, kind="stable")[:count]]
 
 
 def _ratios(presence: csr_array, totals: np.ndarray, has_it: np.ndarray) -> np.ndarray:
+    """Naive Bayes' log-count ratio of each n-gram, between the class and all others."""
     inside = _text_counts(presence[has_it])
     ours, theirs = 1 + inside, 1 + totals - inside
     ratios: np.ndarray = np.log(ours / ours.sum()) - np.log(theirs / theirs.sum())

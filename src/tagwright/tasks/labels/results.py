@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
-from tagwright.core.markup import Line, Piece, as_html
+from tagwright.core.markup import Line, Snippet, as_html
 from tagwright.tasks.labels.evidence import Evidence, draw_evidence
 
 # With several labels to a text, it has those that score more than this.
@@ -58,7 +58,7 @@ class SeveralLabelsResult(LabelResult):
 
 
 def draw_prediction(prediction: Prediction, texts: Sequence[str]) -> list[Line]:
-    return [[*_label_line(prediction), Piece(" | ".join(texts))]]
+    return [[*_label_line(prediction), Snippet(" | ".join(texts))]]
 
 
 def draw_explanation(explanation: Explanation) -> list[Line]:
@@ -68,8 +68,8 @@ def draw_explanation(explanation: Explanation) -> list[Line]:
 def _label_line(prediction: Prediction) -> Line:
     """The likeliest label is shown even if it is not likely."""
     if prediction.label is None:
-        return [Piece("(unsure)"), Piece(" ")]
+        return [Snippet("(unsure)"), Snippet(" ")]
     colours, line = list(prediction.scores), []
     for label in prediction.labels or [prediction.label]:
-        line += [Piece(label, colours.index(label), f"{prediction.scores[label]:.2f}"), Piece(" ")]
+        line += [Snippet(label, colours.index(label), f"{prediction.scores[label]:.2f}"), Snippet(" ")]
     return line

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText
-from tagwright.core.markup import Line, Piece
+from tagwright.core.markup import Line, Snippet
 from tagwright.io.formats.delimited import delimited_rows
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.labels.results import Prediction
@@ -60,12 +60,12 @@ def _gold_probability(example: LabelledText, prediction: Prediction, disputed: s
 
 def _mistake(example: LabelledText, prediction: Prediction, colours: Mapping[str, int]) -> Mistake:
     def drawn(labels: Sequence[str]) -> Line:
-        return [Piece(label, colours.get(label, 0), f"{prediction.scores.get(label, 0):.2f}") for label in labels]
+        return [Snippet(label, colours.get(label, 0), f"{prediction.scores.get(label, 0):.2f}") for label in labels]
 
     text = " | ".join(example.texts)
     if len(text) > _CONTEXT_CHARACTERS:
         text = text[:_CONTEXT_CHARACTERS] + "..."
-    gold_line = [*drawn(example.labels), Piece(" " + text)]
+    gold_line = [*drawn(example.labels), Snippet(" " + text)]
     kind = _kind_of(set(example.labels), set(prediction.labels))
     return Mistake(kind, example.place, gold_line, drawn(prediction.labels), prediction.score)
 

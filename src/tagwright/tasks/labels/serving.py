@@ -10,7 +10,7 @@ from msgspec.json import encode
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.labels.results import Explanation, Prediction, Predictions
 from tagwright.tasks.query import Parameters, Query
-from tagwright.tasks.serving import ParameterError, Pieces, Serving, json_array, offsets_in, refuse
+from tagwright.tasks.serving import Fragments, ParameterError, Serving, json_array, offsets_in, refuse
 
 
 class Label(TypedDict):
@@ -38,7 +38,7 @@ class LabelServing(Serving[Classifier]):
             return map(self.model.explain, query.model_inputs)
         return self.model.predict_many(query.model_inputs)
 
-    def answer(self, query: Query, results: Iterable[Prediction | Explanation], is_for_hub_client: bool) -> Pieces:
+    def answer(self, query: Query, results: Iterable[Prediction | Explanation], is_for_hub_client: bool) -> Fragments:
         """Pipelines give one label unless `top_k` is set, and nest lists only for a list of inputs.
 
         The Hub's clients expect a list for each input, even a lone one, and every label unless `top_k` is set.

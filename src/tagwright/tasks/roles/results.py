@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from tagwright.core.markup import Line, Piece
+from tagwright.core.markup import Line, Snippet
 from tagwright.core.spans import Span, SpanArrays
 from tagwright.tasks.spans.results import highlighted
 from tagwright.text.words import bounds_of
@@ -44,8 +44,8 @@ class FrameArrays(NamedTuple):
 
 def draw_frames(text: str, frames: Sequence[Frame], labels: Sequence[str]) -> list[Line]:
     """The text, and below it a line for each frame."""
-    lines = [[Piece(text)]]
+    lines = [[Snippet(text)]]
     for frame in frames:
         spans = sorted([frame.predicate, *frame.arguments])
-        lines.append([Piece("  "), *highlighted(text, spans, labels, spans[0].start, spans[-1].end)])
+        lines.append([Snippet("  "), *highlighted(text, spans, labels, spans[0].start, spans[-1].end)])
     return lines

@@ -28,16 +28,16 @@ class ChainLearner(Learner):
 
     def _build(self, *, has_documents: bool, example_predicates: np.ndarray | None = None) -> None:
         """Make the network, once there is `data`. It reads a predicate if there are examples of them to trace."""
-        tags, continued = self.tags, self._resources.continued
-        if not has_documents and not continued:
+        tags, warm_start = self.tags, self._resources.warm_start
+        if not has_documents and not self._resources.continued:
             self.architecture = replace(self.architecture, reads_documents=False)
         if set(self.architecture.encoders) == {"linear"}:  # Its window sums are the emissions.
             self.architecture = replace(self.architecture, window_width=len(tags))
         sizes = self._choose_inputs() | {"predicates": example_predicates is not None}
         self.network = TagNetwork(self.architecture, sizes, tags, self.preset.dropout)
         self._start(self.network, self._example_inputs(self.network, sizes, example_predicates), tags.names)
-        if continued and self._resources.warm_start:
-            self._resources.warm_start.continue_chain(self.network, tags.names)
+        if warm_start and warm_start.is_continued:
+            warm_start.continue_chain(self.network, tags.names)
 
     def _own_description(self, shared_fields: dict[str, Any]) -> ChainDescription:
         continued = self._resources.continued

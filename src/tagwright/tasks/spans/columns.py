@@ -56,8 +56,8 @@ class ConlluColumns(ConllColumns):
         super().__init__(model)
         self._numbers = count(1)
 
-    def in_order(self, piece: str) -> str:
-        return re.sub(f"(?m)^{_UNNUMBERED}", lambda _: f"# sent_id = {next(self._numbers)}\n", piece)
+    def in_order(self, fragment: str) -> str:
+        return re.sub(f"(?m)^{_UNNUMBERED}", lambda _: f"# sent_id = {next(self._numbers)}\n", fragment)
 
     def _keeps(self, table: Table) -> bool:
         return is_conllu(table)

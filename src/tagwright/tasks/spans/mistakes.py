@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from tagwright.core.examples import Example
-from tagwright.core.markup import Line, Piece
+from tagwright.core.markup import Line, Snippet
 from tagwright.core.schemes import OUTSIDE, Scheme
 from tagwright.core.spans import Span
 from tagwright.tasks.review import Mistake, MistakeKind
@@ -31,16 +31,16 @@ def mistake_of(disagreement: Disagreement, comparison: Comparison, colours: Mapp
 
     def line(spans: list[Span]) -> Line:
         """A side without spans shows the whole stretch without a colour."""
-        pieces, done = [], max(0, start - _CONTEXT_WORDS)
+        snippets, done = [], max(0, start - _CONTEXT_WORDS)
         for span in spans or [Span(start, end, OUTSIDE)]:
             caption = f"{span.label} {span.score:.2f}" if span.is_scored else span.label
-            pieces.append(Piece("".join(word + " " for word in words[done : span.start])))
-            pieces.append(
-                Piece(" ".join(words[span.start : span.end]), colours[span.label] if spans else None, caption)
+            snippets.append(Snippet("".join(word + " " for word in words[done : span.start])))
+            snippets.append(
+                Snippet(" ".join(words[span.start : span.end]), colours[span.label] if spans else None, caption)
             )
-            pieces.append(Piece(" "))
+            snippets.append(Snippet(" "))
             done = span.end
-        return [*pieces, Piece(" ".join(words[done : end + _CONTEXT_WORDS]))]
+        return [*snippets, Snippet(" ".join(words[done : end + _CONTEXT_WORDS]))]
 
     gold, predicted = disagreement
     score = max((span.score for span in predicted), default=0)
@@ -61,5 +61,5 @@ def _lost(span: Span, example: Example, colours: Mapping[str, int]) -> Mistake:
     (text,) = example.texts
     before = text[max(0, span.start - _CONTEXT_CHARACTERS) : span.start]
     after = text[span.end : span.end + _CONTEXT_CHARACTERS]
-    gold = [Piece(before), Piece(span.text, colours[span.label], span.label), Piece(after)]
-    return Mistake(MistakeKind.MISSED, example.place, gold, [Piece("(it cuts a word)")], 0)
+    gold = [Snippet(before), Snippet(span.text, colours[span.label], span.label), Snippet(after)]
+    return Mistake(MistakeKind.MISSED, example.place, gold, [Snippet("(it cuts a word)")], 0)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from tagwright.core.markup import Line, Piece
+from tagwright.core.markup import Line, Snippet
 from tagwright.core.spans import Span
 
 
@@ -17,9 +17,9 @@ def draw_spans(text: str, spans: Sequence[Span], labels: Sequence[str]) -> list[
 
 def highlighted(text: str, spans: Sequence[Span], labels: Sequence[str], start: int, end: int) -> Line:
     """`text[start:end]` with these spans, each in the colour of its place in `labels`."""
-    pieces = []
+    snippets = []
     for span in spans:
-        pieces.append(Piece(text[start : span.start]))
-        pieces.append(Piece(span.text, labels.index(span.label), f"{span.label} {span.score:.2f}"))
+        snippets.append(Snippet(text[start : span.start]))
+        snippets.append(Snippet(span.text, labels.index(span.label), f"{span.label} {span.score:.2f}"))
         start = span.end
-    return [*pieces, Piece(text[start:end])]
+    return [*snippets, Snippet(text[start:end])]

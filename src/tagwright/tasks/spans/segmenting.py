@@ -4,7 +4,7 @@ import logging
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +89,8 @@ def cut_again(corpus: Corpus, conventions: Conventions, *, split: bool = False) 
 
 
 def _has_unspaced_words(sentences: Sequence[Sentence]) -> bool:
-    chars, starts, ends = Words.of(list(chain.from_iterable(sentence.words for sentence in sentences)))
+    """Whether enough words have several characters of a script without spaces."""
+    chars, starts, ends = Words.of([word for sentence in sentences for word in sentence.words])
     unspaced_before = bounds_of(KINDS[chars] == UNSPACED)
     has_several = unspaced_before[ends] - unspaced_before[starts] > 1
     return bool(has_several.sum() > _LEAST_SHARE * len(starts))

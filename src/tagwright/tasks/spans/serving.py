@@ -15,7 +15,7 @@ from tagwright.engine.batching import BATCH_CHARACTERS
 from tagwright.engine.engine import BLOCK_WORDS
 from tagwright.tasks.model import ModelType
 from tagwright.tasks.query import Parameters, Query
-from tagwright.tasks.serving import ParameterError, Pieces, Serving, json_array, offsets_in, refuse
+from tagwright.tasks.serving import Fragments, ParameterError, Serving, json_array, offsets_in, refuse
 from tagwright.tasks.spans.locating import quoted
 from tagwright.tasks.spans.model import Tagger
 from tagwright.text.layout import group_runs, sections_of
@@ -56,7 +56,7 @@ class EntityServing(Serving[ModelType]):
             else:
                 yield from self.model.predict_many(texts)
 
-    def answer(self, query: Query, results: Iterable[Any], is_for_hub_client: bool) -> Pieces:
+    def answer(self, query: Query, results: Iterable[Any], is_for_hub_client: bool) -> Fragments:
         texts = zip(query.model_inputs, results, strict=True)
         answers = (self._answer_for(text, result, query.parameters) for text, result in texts)
         return json_array(answers) if isinstance(query.inputs, list) else next(answers)
@@ -69,7 +69,7 @@ class EntityServing(Serving[ModelType]):
         self, items: Iterable[Any], ignored: Container[str], offset: Callable[[int], int]
     ) -> list[Entity]: ...
 
-    def _answer_for(self, text: str, result: list[Any] | Iterator[list[Any]], parameters: Parameters) -> Pieces:
+    def _answer_for(self, text: str, result: list[Any] | Iterator[list[Any]], parameters: Parameters) -> Fragments:
         ignored, offset = set(parameters.ignore_labels or ()), offsets_in(text, parameters)
         parts = [result] if isinstance(result, list) else result
         yield b"["
