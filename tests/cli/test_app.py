@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from tests.support import ORDERS, run
@@ -16,3 +19,8 @@ def test_a_mistake_is_one_line_and_status_2(arguments, message):
     result = run(*arguments)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert message in result.stderr
+
+
+def test_help_needs_no_numpy():
+    code = "import sys, tagwright.cli.app; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

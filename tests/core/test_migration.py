@@ -37,3 +37,9 @@ def test_the_first_form_opens_after_an_earlier_release_saved_it_again(tmp_path):
     for name, content in files.contents().items():
         (tmp_path / name).write_bytes(content)
     assert tagwright.load(tmp_path).predict(TEXT) == tagwright.load(SAVED / "ensemble").predict(TEXT) != []
+
+
+def test_a_seed_that_was_saved_as_given_becomes_a_whole_number():
+    config = saved_config("nbsvm")
+    config["training"]["seed"] = True
+    assert repr(migrate(config)["training"]["seed"]) == "1"

@@ -10,7 +10,7 @@ from spacy.training import Example
 
 import tagwright
 
-from tests.support import TEXT
+from tests.support import SAVED, TEXT
 
 
 def test_a_spacy_pipeline_is_saved_whole(model_folder, classifier_folder, tagger, classifier, tmp_path):
@@ -72,3 +72,11 @@ def test_the_spacy_entry_point_imports_nothing_heavy():
     code = "import sys, spacy; hasattr(spacy.blank('en').add_pipe('tagwright'), 'model'); "
     code += "print({'numba', 'onnxruntime'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_spans_follow_the_components_name():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tagwright", config={"model": str(SAVED / "tagger")})
+    assert list(nlp(TEXT).spans) == ["tagwright"]
+    nlp.rename_pipe("tagwright", "orders")
+    assert list(nlp(TEXT).spans) == ["orders"]

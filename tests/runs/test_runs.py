@@ -9,7 +9,7 @@ from tagwright import TagwrightError
 from tagwright.chain.tagset import TagSet
 from tagwright.runs import run
 
-from tests.support import ORDERS, TEXT
+from tests.support import ORDERS, REVIEWS, TEXT
 
 
 @pytest.mark.slow
@@ -122,3 +122,17 @@ def test_a_tagger_that_learned_nothing_fails_and_leaves_the_earlier_model(model_
 def test_mistakes_are_refused(data, options, message):
     with pytest.raises(TagwrightError, match=message):
         tagwright.train(data, **options)
+
+
+@pytest.mark.parametrize("seed", [True, np.int64(1)])
+def test_a_seed_of_another_kind_of_integer_is_saved_as_one(tmp_path, seed):
+    tagwright.train(REVIEWS, preset="nbsvm", seed=seed).save(tmp_path / "m")
+    assert repr(tagwright.load(tmp_path / "m").info["training"]["seed"]) == "1"
+
+
+@pytest.mark.slow
+def test_plain_tags_may_be_numpy_strings(tmp_path):
+    words = np.array([["the", "dog", "ran"], ["a", "cat", "sat"]] * 15)
+    examples = [(sentence, np.array(["DET", "NOUN", "VERB"])) for sentence in words]
+    tagwright.train(examples, vectors="none", epochs=20, threads=1).save(tmp_path / "m")
+    assert tagwright.load(tmp_path / "m").tag([["a", "dog", "sat"]]) == [["DET", "NOUN", "VERB"]]

@@ -12,7 +12,7 @@ import tagwright
 from tagwright.server import transfer
 from tagwright.server.app import create_app
 from tagwright.server.settings import ServerSettings
-from tagwright.tasks.spans import serving
+from tagwright.tasks.spans import entities, serving
 
 from tests.support import TEXT
 
@@ -154,6 +154,6 @@ def test_a_text_answered_in_parts_has_the_result_of_the_whole(kind, request, mon
     query = {"inputs": [TEXT, text, "", " " * 2000, f"{text[:5000]} {run_on}. {text[:20_000]}", TEXT]}
     with TestClient(create_app(model)) as client:
         whole = client.post("/predict", json=query).json()
-        monkeypatch.setattr(serving, "BATCH_CHARACTERS", 1000)
+        monkeypatch.setattr(entities, "BATCH_CHARACTERS", 1000)
         assert client.post("/predict", json=query).json() == whole
     assert len(whole[1]) == len(model.predict(text)) > 700

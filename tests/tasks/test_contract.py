@@ -12,7 +12,7 @@ import torch
 import tagwright
 from tagwright.core.corpus import Corpus
 from tagwright.core.description import Training
-from tagwright.core.examples import Roles, RoleSentence, Sentence, labelled
+from tagwright.core.examples import GoldFrame, RoleSentence, Sentence, labelled
 from tagwright.core.task_name import TaskName
 from tagwright.engine.engine import Engine
 from tagwright.io.data import as_corpus
@@ -138,7 +138,7 @@ def tagging_inputs(sentences, learner, trained):
 
 
 def role_inputs(sentences, learner, trained):
-    corpus = Corpus([RoleSentence(words, [Roles(len(words) // 2, [])]) for words in sentences])
+    corpus = Corpus([RoleSentence(words, [GoldFrame(len(words) // 2, [])]) for words in sentences])
     predicates = np.array([at for words in sentences for at in (NO_PREDICATE, len(words) // 2)])
     engine = Engine(trained.saved, len(learner.tags))
     (emissions,) = engine.map_blocks(corpus.tokens(), lambda block: block.outputs(predicates))

@@ -7,7 +7,7 @@ from tagwright.chain.lattice import Lattice
 from tagwright.chain.n_best import best_sequences
 from tagwright.chain.tagset import TagSet
 from tagwright.chain.viterbi import best_paths
-from tagwright.core.spans import SpanArrays
+from tagwright.core.span_arrays import SpanArrays
 from tagwright.jit import kernel
 
 # Stands for minus infinity in sums, which would otherwise have to be taken over logarithms, ten times as slowly.

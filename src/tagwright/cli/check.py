@@ -2,15 +2,12 @@
 
 import json
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from tagwright.cli.options import DataArgument, Json, ReadingOptions
 from tagwright.text.escaping import printable
-
-if TYPE_CHECKING:
-    pass
 
 
 def check(

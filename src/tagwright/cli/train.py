@@ -53,12 +53,12 @@ def train(
         values = [fold.headline[1] for fold in scores]
         print(json.dumps({measure.lower(): fmean(values), "deviation": stdev(values), "folds": values}))
     if folds is None or output:
-        with _place(output, design) as place, showing_progress() as progress:
+        with _output_folder(output, design) as folder, showing_progress() as progress:
             advance = partial(progress, "Training")
             train_model(
                 data,
                 dev,
-                output=place,
+                output=folder,
                 reading=reading,
                 start_from=start_from,
                 on_progress=advance,
@@ -86,11 +86,11 @@ def distill(
 
     # A dated run's folder is new each time, so the labels that a second run goes on from are kept above it.
     labels_file = labels or (None if output else run_folders.RUNS / distilling.LABELS)
-    with _place(output, design) as place, showing_progress() as progress:
+    with _output_folder(output, design) as folder, showing_progress() as progress:
         result = distilling.distill(
             texts,
             teacher,
-            place,
+            folder,
             gold=gold,
             dev=dev,
             labels=labels_file,
@@ -130,7 +130,7 @@ def pretrain(
         )
 
 
-def _place(output: str | None, design: ModelDesign) -> AbstractContextManager[Any]:
+def _output_folder(output: str | None, design: ModelDesign) -> AbstractContextManager[Any]:
     from tagwright.runs import options, run_folders
 
     if output:

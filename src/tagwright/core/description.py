@@ -52,12 +52,14 @@ class Description(Struct, frozen=True, kw_only=True, omit_defaults=True):
             description = msgspec.convert(config, cls)
         except msgspec.ValidationError as error:
             raise ValueError(str(error)) from error
-        require(description.to_config() == config, "every field is known, and none is missing")
+        written_again = description.to_config()
+        odd = [name for name in written_again | dict(config) if written_again.get(name) != config.get(name)]
+        require(not odd, f"nothing is unknown or missing in {', '.join(odd)}")
         return description
 
     def to_config(self) -> dict[str, Any]:
         """As JSON holds it."""
-        config = {"task": self.task, "labels": self.labels} | msgspec.to_builtins(self)
+        config = {"task": self.task, "labels": self.labels} | msgspec.to_builtins(self, enc_hook=_as_builtin)
         config["architecture"] = asdict(self.architecture)  # msgspec leaves out the fields that it never set.
         config["conventions"] = self.conventions.to_config()
         with_lists: dict[str, Any] = json.loads(json.dumps(config))
@@ -75,6 +77,11 @@ class Description(Struct, frozen=True, kw_only=True, omit_defaults=True):
         _check_lexicon(arrays.get("lexicon", {}))
         if "gazetteer" in arrays:
             check_phrases(arrays["gazetteer"])
+
+
+def _as_builtin(value: object) -> object:
+    """Users' labels may be NumPy's strings, or of some other subclass of `str`."""
+    return value.item() if isinstance(value, np.generic) else str(value)
 
 
 def require(condition: bool | np.bool, expectation: str) -> None:

@@ -35,7 +35,7 @@ class Sentence:
         if span.label in self.unmarked:
             return True
         undecided = (word for word in self.unknown if span.start <= word < span.end and word not in self.lost_words)
-        return not all(map(self._is_in_a_span, undecided))
+        return any(not self._is_in_a_span(word) for word in undecided)
 
     def words_in_spans(self) -> set[int]:
         return {word for span in self.spans for word in range(span.start, span.end)}
@@ -109,7 +109,7 @@ class TaggedDocument:
         return replace(self, sentences=sentences, spans=_renamed(self.spans, rename))
 
 
-class Roles(NamedTuple):
+class GoldFrame(NamedTuple):
     """A predicate, and the spans of words that have a role for it. Its own words are among them, as `PREDICATE`."""
 
     predicate: int
@@ -125,7 +125,7 @@ class RoleSentence:
     text_labels: ClassVar[Sequence[str]] = ()
 
     words: Sequence[str]
-    frames: Sequence[Roles]
+    frames: Sequence[GoldFrame]
     lines: Sequence[int] = field(default=(), compare=False)  # Of its words in its file, from 0.
     place: str = field(default="", compare=False)
 
@@ -145,7 +145,7 @@ class RoleSentence:
         return [span.label for sentence in self.sentences for span in sentence.spans]
 
     def relabelled(self, rename: Rename) -> Self:
-        return replace(self, frames=[Roles(predicate, _renamed(spans, rename)) for predicate, spans in self.frames])
+        return replace(self, frames=[GoldFrame(predicate, _renamed(spans, rename)) for predicate, spans in self.frames])
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,10 +27,13 @@ def migrate(config: dict[str, Any]) -> dict[str, Any]:
     """The `config` of a manifest, as this release would have written it."""
     if "character_filters" in config["architecture"]:
         config = _from_first_form(config)
-    return config
+    # They were saved as they were given, so they may be `true` or `1.0`.
+    whole_numbers = {name: int(value) for name, value in config["training"].items() if name in ("seed", "epochs")}
+    return config | {"training": config["training"] | whole_numbers}
 
 
 def _from_first_form(config: dict[str, Any]) -> dict[str, Any]:
+    """The encoder "bilstm" keeps its name. It runs, but its weights fit no layer of today, so `--from` refuses it."""
     architecture = _FIRST_ARCHITECTURE | config["architecture"]
     filters = architecture.pop("character_filters")
     architecture["characters"] = "cnn" if filters else "none"

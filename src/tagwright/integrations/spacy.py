@@ -74,11 +74,11 @@ class Component:
 
         model = load(self._source, min_score=self._min_score)
         if annotator := task_of(model).spacy:
-            return annotator(model, self.name)
+            return annotator(model)
         raise TagwrightError(f"a Doc has no place for {model.task.data}; use the model's own predict")
 
     def _annotated(self, doc: Doc, result: object) -> Doc:
-        self._annotator.annotate(doc, result)
+        self._annotator.annotate(doc, result, self.name)
         return doc
 
 

@@ -12,7 +12,7 @@ from tagwright.io.formats.format import json_line
 from tagwright.io.unlabelled import Sentences, Unread
 from tagwright.tasks.model import Model
 from tagwright.tasks.predictor import Predictor
-from tagwright.tasks.registry import task_of
+from tagwright.tasks.registry import TASKS, task_of
 
 
 class Writer(ABC):
@@ -117,7 +117,7 @@ class ColumnWriter(Writer):
 
 def writer_for(form: str, predictor: Predictor[Model]) -> Writer:
     """A table's cells are those of JSON records."""
-    if form in ("conll", "conllu"):
+    if any(form in task.columns for task in TASKS.values()):
         return ColumnWriter(predictor, form)
     writers: dict[str, type[ResultWriter]] = {"terminal": Terminal, "html": Html}
     return writers.get(form, JsonLines)(predictor)

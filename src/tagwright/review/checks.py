@@ -9,7 +9,7 @@ from tagwright.core.corpus import LOST_SPANS, Corpus
 from tagwright.core.markup import bracketed
 from tagwright.errors import TagwrightError
 from tagwright.io.statistics import word_counts
-from tagwright.tasks.data import DataRules, Placed
+from tagwright.tasks.data import Placed, TaskData
 from tagwright.tasks.model import Model
 from tagwright.tasks.registry import review_of, task_of
 from tagwright.text.conventions import Conventions
@@ -108,12 +108,12 @@ def _first_places(found: Iterable[Placed]) -> dict[Any, str]:
     return places
 
 
-def _first_uses(data: DataRules, corpus: Corpus, labels: set[str]) -> list[str]:
+def _first_uses(data: TaskData, corpus: Corpus, labels: set[str]) -> list[str]:
     places = _first_places(data.placed_labels(corpus, labels))
     return [f"{place}: {label!r}" for label, place in sorted(places.items())]
 
 
-def _repeats(data: DataRules, corpus: Corpus, dev: Corpus) -> list[str]:
+def _repeats(data: TaskData, corpus: Corpus, dev: Corpus) -> list[str]:
     earlier = _first_places(data.placed_inputs(corpus))
     return [f"{place}: the same as {earlier[value]}" for value, place in data.placed_inputs(dev) if value in earlier]
 

@@ -34,9 +34,9 @@ def check_dev_labels(dev: Corpus, labels: Sequence[str]) -> None:
 
 def is_held_out(dev: Corpus, corpus: Corpus) -> bool:
     """False if every dev example is a training example too. If many are, that is logged."""
-    rules = task_of(corpus).data
-    examples = list(rules.inputs(dev))
-    shared = set(examples).intersection(rules.inputs(corpus))
+    task_data = task_of(corpus).data
+    examples = list(task_data.inputs(dev))
+    shared = set(examples).intersection(task_data.inputs(corpus))
     count = sum(example in shared for example in examples)
     if count == len(examples):
         log.warning("Every dev example is in the training data too, so the scores are on training data.")

@@ -11,7 +11,7 @@ from tagwright.tasks.registry import TASKS, review_of
 from tagwright.text.escaping import printable
 
 LOG, RESULTS, PLOT = "log", "results.txt", "training.png"
-REPORTS = (LOG, RESULTS, PLOT, *dict.fromkeys(task.review.answers_file for task in TASKS.values()))
+REPORTS = (LOG, RESULTS, PLOT, *dict.fromkeys(task.review.predictions_file for task in TASKS.values()))
 
 
 def write_predictions(
@@ -19,9 +19,9 @@ def write_predictions(
 ) -> None:
     """Each example as three lines in `results.txt`, and as columns in a file of predictions."""
     review = review_of(model)
-    answers = review.answers(corpus)
-    write_text(answers.file_parts, folder / review.answers_file, sources)
-    write_text(_results(answers.lines, is_held_out), folder / RESULTS, sources)
+    compared = review.side_by_side(corpus)
+    write_text(compared.file_parts, folder / review.predictions_file, sources)
+    write_text(_results(compared.lines, is_held_out), folder / RESULTS, sources)
 
 
 def _results(rows: Sequence[Sequence[str]], is_held_out: bool) -> Iterator[str]:

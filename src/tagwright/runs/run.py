@@ -114,7 +114,7 @@ def _improvements(
     """Each model that is no worse on dev than those before it. It is scored as users will run it."""
     preset, best_score = learner.preset, 0.0
     dev_data = "the training data" if dev and not history.is_held_out else None
-    training = Training(preset.name, options.seed, dev_data)
+    training = Training(preset.name, int(options.seed), dev_data)
     if not learner.network:
         yield learner.snapshot(training)
         return
@@ -126,7 +126,9 @@ def _improvements(
             on_progress(step.progress)
         if not step.wants_check:
             continue
-        so_far = msgspec.structs.replace(training, words=len(learner.data), epoch=step.epoch, epochs=schedule.epochs)
+        so_far = msgspec.structs.replace(
+            training, words=len(learner.data), epoch=step.epoch, epochs=int(schedule.epochs)
+        )
         model = learner.snapshot(so_far)
         if not model.is_finite():  # The loss would show it only at the next step, if there is one.
             raise DivergedError
@@ -160,11 +162,11 @@ def _save(trained: Trained, scores: Scores, destination: Destination) -> None:
 
 def _describe(corpus: Corpus, dev: Corpus | None) -> None:
     names = ", ".join(corpus.labels) if len(corpus.labels) <= 20 else f"{len(corpus.labels)} labels"
-    rules = task_of(corpus).data
-    log.info("Training on %s (%s: %s)", rules.size(corpus), rules.kind(corpus), names)
+    task_data = task_of(corpus).data
+    log.info("Training on %s (%s: %s)", task_data.size(corpus), task_data.kind(corpus), names)
     if dev is None:
         log.info("There is too little to hold out, so the last epoch is kept. Pass --dev to measure the model.")
         return
-    log.info("Choosing the best epoch on dev data of %s", rules.size(dev))
+    log.info("Choosing the best epoch on dev data of %s", task_data.size(dev))
     if unseen := sorted(set(dev.labels) - set(corpus.labels)):
         log.warning("Only the dev data has these labels, so they count as missed: %.500s", ", ".join(unseen))

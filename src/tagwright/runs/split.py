@@ -20,16 +20,16 @@ _LEAST_UNITS = 20
 
 def hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus | None]:
     """Training and dev data. Documents stay whole where there are enough, and most of each label stays in training."""
-    rules = task_of(corpus).data
-    units = rules.units(corpus, _LEAST_UNITS)
-    sizes = list(map(rules.unit_size, units))
+    task_data = task_of(corpus).data
+    units = task_data.units(corpus, _LEAST_UNITS)
+    sizes = list(map(task_data.unit_size, units))
     if sum(sizes) < LEAST_TO_HOLD_OUT:
         return corpus, None
     wanted = min(_MOST_HELD_OUT, _SHARE * sum(sizes))
     totals = corpus.label_counts()
     left = totals.copy()
     held, held_size = set(), 0
-    for index in _shuffled(len(units), rules.classes(corpus), seed).tolist():
+    for index in _shuffled(len(units), task_data.classes(corpus), seed).tolist():
         labels = Counter(units[index].labels)
         leaves_most = all(left[label] - count > totals[label] / 2 for label, count in labels.items())
         if leaves_most and held_size + sizes[index] <= 1.5 * wanted:
@@ -44,11 +44,11 @@ def hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus | None]:
 
 def folds_of(corpus: Corpus, count: int, seed: int) -> Iterator[tuple[Corpus, Corpus]]:
     """Training and test data for each fold."""
-    rules = task_of(corpus).data
-    units = rules.units(corpus, count)
+    task_data = task_of(corpus).data
+    units = task_data.units(corpus, count)
     if not 2 <= count <= len(units):
         raise TagwrightError(f"there must be from 2 to {len(units):,} folds for this data, not {count}")
-    folds = np.array_split(_shuffled(len(units), rules.classes(corpus), seed), count)
+    folds = np.array_split(_shuffled(len(units), task_data.classes(corpus), seed), count)
     return (_parted(corpus, units, set(fold.tolist())) for fold in folds)
 
 
@@ -56,19 +56,19 @@ def _shuffled(count: int, classes: Sequence[str] | None, seed: int) -> np.ndarra
     """A random order of so many units. If they have classes, every stretch of it has those in their true proportions.
 
     shuffled               a    a    b    a    a    b
-    place in its class     1/8  3/8  1/4  5/8  7/8  3/4
+    rank in its class      1/8  3/8  1/4  5/8  7/8  3/4
     sorted by that         a    b    a    a    b    a
     """
     order = np.random.default_rng(seed).permutation(count)
     if classes is None:
         return order
     totals, seen = Counter(classes), Counter[str]()
-    places = []
+    ranks = []
     for index in order.tolist():
         its_class = classes[index]
-        places.append((seen[its_class] + 0.5) / totals[its_class])
+        ranks.append((seen[its_class] + 0.5) / totals[its_class])
         seen[its_class] += 1
-    return order[np.argsort(places, kind="stable")]
+    return order[np.argsort(ranks, kind="stable")]
 
 
 def _parted(corpus: Corpus, units: Sequence[Example], held: Container[int]) -> tuple[Corpus, Corpus]:

@@ -156,12 +156,12 @@ def _read(
         corpus = _spelled_like(corpus, continued.labels)
     else:
         corpus, dev_corpus = as_corpora(data, dev, reading, task)
-    rules = task_of(corpus).data
-    corpus = rules.cut(corpus, continued.saved.description.conventions if continued else None)
+    task_data = task_of(corpus).data
+    corpus = task_data.cut(corpus, continued.saved.description.conventions if continued else None)
     _note_lost_spans(corpus)
-    rules.check_trainable(corpus, corpus.paths[0] if corpus.paths else None)
+    task_data.check_trainable(corpus, corpus.paths[0] if corpus.paths else None)
     if dev_corpus:
-        dev_corpus = rules.cut_dev(_spelled_like(dev_corpus, corpus.labels), corpus)
+        dev_corpus = task_data.cut_dev(_spelled_like(dev_corpus, corpus.labels), corpus)
         _note_lost_spans(dev_corpus)
     return corpus, dev_corpus
 

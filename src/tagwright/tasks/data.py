@@ -24,7 +24,7 @@ class Placed(NamedTuple):
     place: str
 
 
-class DataRules(ABC, Generic[_Example]):
+class TaskData(ABC, Generic[_Example]):
     labels_option: str  # The option that says where a file has its labels.
 
     def cut(self, corpus: Corpus[_Example], conventions: Conventions | None) -> Corpus[_Example]:

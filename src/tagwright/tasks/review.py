@@ -33,15 +33,15 @@ class Suspect(NamedTuple):
     mistake: Mistake
 
 
-class Answers(NamedTuple):
+class SideBySide(NamedTuple):
     """A model's answers beside the gold ones, for a run's reports."""
 
-    file_parts: Iterable[str]  # The content of `Review.answers_file`.
+    file_parts: Iterable[str]  # The content of `Review.predictions_file`.
     lines: list[list[str]]  # For each sentence or text: itself, its gold answer, and the model's.
 
 
 class Review(ABC, Generic[ModelType]):
-    answers_file: ClassVar[str]
+    predictions_file: ClassVar[str]
     scores_on_threads: ClassVar[bool] = True  # Whether `evaluate` uses the model's threads.
 
     def __init__(self, model: ModelType) -> None:
@@ -55,7 +55,7 @@ class Review(ABC, Generic[ModelType]):
     def suspects(self, corpus: Corpus) -> list[Suspect]: ...
 
     @abstractmethod
-    def answers(self, corpus: Corpus) -> Answers: ...
+    def side_by_side(self, corpus: Corpus) -> SideBySide: ...
 
     def suggestions(self, texts: Iterable[str]) -> Corpus:
         """The model's answers as labelled data, for people to correct. A refusal comes before any text is read."""

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 
 
 class DocAnnotator(ABC, Generic[ModelType]):
-    def __init__(self, model: ModelType, component_name: str) -> None:
-        self.model, self.component_name = model, component_name
+    def __init__(self, model: ModelType) -> None:
+        self.model = model
 
     @abstractmethod
-    def annotate(self, doc: "Doc", result: Any) -> None: ...
+    def annotate(self, doc: "Doc", result: Any, component_name: str) -> None: ...
 
     @abstractmethod
     def score(self, examples: "list[SpacyExample]", scorer_options: dict[str, Any]) -> dict[str, Any]:

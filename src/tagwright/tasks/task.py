@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tagwright.core.description import Description
 from tagwright.io.files import Source
 from tagwright.tasks.columns import Columns
-from tagwright.tasks.data import DataRules
+from tagwright.tasks.data import TaskData
 from tagwright.tasks.model import Model
 from tagwright.tasks.predictor import Predictor
 from tagwright.tasks.review import Review
@@ -24,7 +24,7 @@ RulesSource = Source | Mapping[str, str]  # A file of rules, or each phrase's la
 class Task:
     description: type[Description]
     model: type[Model]  # It decodes, scores, and declares and draws its results.
-    data: DataRules
+    data: TaskData
     learner: Callable[[], "type[Learner]"]  # A function, because only training may import PyTorch.
     review: type[Review]
     serving: type[Serving]

@@ -21,6 +21,11 @@ class Design:
     may_inherit: bool = False  # Whether they are the built-in model's.
     is_continued: bool = False  # Whether it goes on from a model, and so must keep that architecture.
 
+    @property
+    def scores_tags(self) -> bool:
+        """Whether the network ends in a tagging head."""
+        return "head" not in self.unread_settings
+
 
 class _Need(NamedTuple):
     """Settings that have an effect only if something holds."""
@@ -35,18 +40,20 @@ def check_effects(names: Collection[str], design: Design) -> None:
     for name in names:
         if not design.preset.architecture.encoders and name not in _READ_WITHOUT_A_NETWORK:
             raise TagwrightError(f"the setting {name} has no effect without a network; leave it out")
-    for need in [*_task_needs(design), *_word_needs(design), *_context_needs(design)]:
+    for name in design.unread_settings:
+        if name in names:
+            raise TagwrightError(f"the setting {name} has no effect on {design.task.data}; leave it out")
+    for need in [*_training_needs(design), *_word_needs(design), *_context_needs(design)]:
         for name in need.settings.split():
             if name in names and not need.is_met:
                 alternative = f", or pass {need.remedy}" if need.remedy and not design.is_continued else ""
                 raise TagwrightError(f"the setting {name} has no effect {need.description}; leave it out{alternative}")
 
 
-def _task_needs(design: Design) -> list[_Need]:
+def _training_needs(design: Design) -> list[_Need]:
     preset = design.preset
     starts_built_in = design.may_inherit and preset.architecture.vectors != "none"
     return [
-        _Need(" ".join(design.unread_settings), False, f"on {design.task.data}"),
         _Need("svm_share", preset.architecture.ngrams > 0, "without n-grams", "--set ngrams=2"),
         _Need("inherits inherited_learning_rate", not design.is_continued, "with --from"),
         _Need("inherits inherited_learning_rate", starts_built_in, "without the built-in vectors"),
@@ -55,20 +62,20 @@ def _task_needs(design: Design) -> list[_Need]:
 
 
 def _word_needs(design: Design) -> list[_Need]:
-    parts = design.preset.architecture
-    is_tuned = parts.vectors in ("tuned", "multichannel")
-    is_frozen = parts.vectors == "static" and design.has_vectors
-    has_affixes = parts.features in ("spelling", "indicators")
-    embeds_features = parts.features in ("spelling", "casing")
-    has_dense_inputs = is_tuned or is_frozen or embeds_features or parts.characters != "none"
+    architecture = design.preset.architecture
+    is_tuned = architecture.vectors in ("tuned", "multichannel")
+    is_frozen = architecture.vectors == "static" and design.has_vectors
+    has_affixes = architecture.features in ("spelling", "indicators")
+    embeds_features = architecture.features in ("spelling", "casing")
+    has_dense_inputs = is_tuned or is_frozen or embeds_features or architecture.characters != "none"
     spelling = "--set features=spelling"
     return [
-        _Need("vectors", parts.vectors != "static" or design.has_vectors, "with --vectors none"),
+        _Need("vectors", architecture.vectors != "static" or design.has_vectors, "with --vectors none"),
         _Need("embedding_width", is_tuned and not design.has_vectors, "unless tuned vectors start at random"),
         _Need("feature_width", embeds_features, "without spelling or casing features", spelling),
-        _Need("character_width", parts.characters != "none", "without a character encoder", "--characters cnn"),
+        _Need("character_width", architecture.characters != "none", "without a character encoder", "--characters cnn"),
         _Need("word_width filter_widths dropout.inputs dropout.word", has_dense_inputs, "on indicators alone"),
-        _Need("dropout.word", parts.word_width > 0, "without a gated layer", "--set word_width=64"),
+        _Need("dropout.word", architecture.word_width > 0, "without a gated layer", "--set word_width=64"),
         _Need("dropout.word_identity", is_tuned or has_affixes, "without tuned vectors or spelling features", spelling),
         _Need("dropout.shape dropout.affixes", has_affixes, "without spelling features", spelling),
         _Need("dropout.whole_vector", is_frozen, "without static vectors"),
@@ -76,22 +83,22 @@ def _word_needs(design: Design) -> list[_Need]:
 
 
 def _context_needs(design: Design) -> list[_Need]:
-    parts = design.preset.architecture
-    encoders = set(parts.encoders)
+    architecture = design.preset.architecture
+    encoders = set(architecture.encoders)
     is_recurrent, reads_sentence = not encoders.isdisjoint(CELLS), "sentence" in encoders
-    has_branches = is_recurrent and 0 < parts.recurrent_inputs < parts.window_width
+    has_branches = is_recurrent and 0 < architecture.recurrent_inputs < architecture.window_width
     has_activation = "window" in encoders or reads_sentence or has_branches
-    is_linear_tagger = encoders == {"linear"} and "head" not in design.unread_settings
-    has_layers = reads_sentence or (is_recurrent and parts.layers > 1)
+    is_linear_tagger = encoders == {"linear"} and design.scores_tags
+    has_layers = reads_sentence or (is_recurrent and architecture.layers > 1)
     lstm, window = "--encoder lstm", "--encoder window"
     return [
         _Need("direction layers recurrent_inputs", is_recurrent, "without a recurrent encoder", lstm),
         _Need("state_width", is_recurrent or reads_sentence, "without a recurrent or sentence encoder", lstm),
         _Need("activation", has_activation, "without a window or sentence encoder", window),
         _Need("window_width", not is_linear_tagger, "on a linear tagger", window),
-        _Need("dropout.outputs", not is_linear_tagger or parts.note_width > 0, "on a linear tagger", window),
+        _Need("dropout.outputs", not is_linear_tagger or architecture.note_width > 0, "on a linear tagger", window),
         _Need("dropout.branch", has_branches, "unless recurrent_inputs leaves some of the window's units aside"),
         _Need("dropout.layers", has_layers, "on an encoder of one layer", f"{lstm} --set layers=2"),
-        _Need("reads_documents", parts.note_width > 0, "without the document layer", "--set note_width=32"),
-        _Need("combination", len(parts.encoders) > 1, "on a single encoder", "--encoder window,window"),
+        _Need("reads_documents", architecture.note_width > 0, "without the document layer", "--set note_width=32"),
+        _Need("combination", len(architecture.encoders) > 1, "on a single encoder", "--encoder window,window"),
     ]

@@ -62,17 +62,17 @@ def _validated(values: dict[str, Any]) -> Preset:
     return preset
 
 
-def check_fit(parts: Architecture, unread: Collection[str]) -> None:
+def check_fit(architecture: Architecture, unread: Collection[str]) -> None:
     """Refuse settings that are each in range, but make no sense together, or for a task that leaves these `unread`."""
-    has_network = bool(parts.encoders)
+    has_network = bool(architecture.encoders)
     faults = {
-        "the window must be an odd number of words": parts.window % 2 == 0,
-        "no filter can be wider than the window": max(parts.filter_widths, default=0) > parts.window,
-        "it takes an encoder, or n-grams for a classifier": not (has_network or parts.ngrams),
-        "n-grams are for classifying single texts": parts.ngrams and "ngrams" in unread,
-        "a classifier has one encoder": len(parts.encoders) > 1 and "combination" in unread,
-        "a classifier's network needs a pooling": has_network and not parts.pooling and "pooling" not in unread,
-        "only pairs have shared words": parts.marks_shared_words and "marks_shared_words" in unread,
+        "the window must be an odd number of words": architecture.window % 2 == 0,
+        "no filter can be wider than the window": max(architecture.filter_widths, default=0) > architecture.window,
+        "it takes an encoder, or n-grams for a classifier": not (has_network or architecture.ngrams),
+        "n-grams are for classifying single texts": architecture.ngrams and "ngrams" in unread,
+        "a classifier has one encoder": len(architecture.encoders) > 1 and "combination" in unread,
+        "a classifier's network needs a pooling": has_network and not architecture.pooling and "pooling" not in unread,
+        "only pairs have shared words": architecture.marks_shared_words and "marks_shared_words" in unread,
     }
     for fault, holds in faults.items():
         if holds:

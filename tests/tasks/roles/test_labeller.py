@@ -1,5 +1,6 @@
 from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
 import tagwright
@@ -42,3 +43,9 @@ def test_the_predicate_is_no_argument_in_scoring(labeller, roles_file):
     scores = labeller.evaluate(roles_file).to_dict()
     assert (scores["gold"], scores["f1"], scores["predicates"]["gold"]) == (180, 1, 120)
     assert list(scores["labels"]) == ["ARG0", "ARG1"]
+
+
+def test_predicates_may_be_small_numpy_integers():
+    labeller = tagwright.load(SAVED / "roles")
+    predicates = [np.array([], np.uint8), np.array([10], np.uint8)]
+    assert list(map(list, labeller.tag([["a"] * 250, ["b"] * 20], predicates))) == [[], [10]]

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import Sentence
 from tagwright.core.schemes import spans_of
-from tagwright.core.spans import Span, SpanArrays
+from tagwright.core.span_arrays import SpanArrays
+from tagwright.core.spans import Span
 from tagwright.io.data import as_corpus
 from tagwright.io.offsets import tokenised
 from tagwright.tasks.spans.bridges import bridged

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.examples import PREDICATE, Roles, RoleSentence
+from tagwright.core.examples import PREDICATE, GoldFrame, RoleSentence
 from tagwright.core.spans import Span
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.cells import column_count
@@ -78,7 +78,7 @@ def _sentence(rows: dict[int, list[str]], source: Input) -> RoleSentence:
             source.notes.add("columns of roles without a predicate, left out", f"{source.path}:{lines[0] + 1}")
             continue
         with_lemma = [word for word in predicate if lemmas and lemmas[-1][word] != _NO_LEMMA]
-        frames.append(Roles((with_lemma or predicate)[0], spans))
+        frames.append(GoldFrame((with_lemma or predicate)[0], spans))
     return RoleSentence(words, frames, lines, str(source.path))
 
 
@@ -109,7 +109,7 @@ def _role_spans(column: Sequence[str], lines: Sequence[int], source: Input) -> l
     return spans
 
 
-def bracket_rows(words: Sequence[str], frames: Sequence[Roles]) -> str:
+def bracket_rows(words: Sequence[str], frames: Sequence[GoldFrame]) -> str:
     """A sentence's words, the predicates among them, and a column for each."""
     predicates = {predicate for predicate, _ in frames}
     columns = [words, [word if at in predicates else _NO_LEMMA for at, word in enumerate(words)]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from tagwright.core.spans import owner_bounds
+from tagwright.core.span_arrays import owner_bounds
 from tagwright.tasks.arrow import lists, strings, structs
 from tagwright.tasks.labels.results import LIKELY, LabelResult, SeveralLabelsResult
 

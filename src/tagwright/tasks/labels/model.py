@@ -26,13 +26,11 @@ from tagwright.tasks.labels.results import (
     Prediction,
     Predictions,
     SeveralLabelsResult,
-    draw_explanation,
     draw_prediction,
 )
 from tagwright.tasks.labels.scores import TextScores
 from tagwright.tasks.labels.text_network import SavedTextNetwork
 from tagwright.tasks.model import Model, checked_list, checked_text
-from tagwright.tasks.predictor import Predictor
 from tagwright.text.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -182,20 +180,6 @@ class Classifier(Model[Prediction, TextScores]):
         """A gold label is scored under the model's spelling of it."""
         spellings = set(map(folded, self.labels))
         return {label for label in corpus.labels if folded(label) not in spellings}.union(self.labels)
-
-
-class Explainer(Predictor[Classifier]):
-    """For `--explain`: its results are explanations."""
-
-    def results(self, inputs: Sequence[Any]) -> list[Explanation]:
-        return list(map(self.model.explain, inputs))
-
-    def record(self, given: Any, result: Explanation) -> dict[str, Any]:
-        evidence = [item._asdict() for item in result.evidence]
-        return self.model.record(given, result.prediction) | {"evidence": evidence}
-
-    def draw(self, given: Any, result: Explanation) -> list[Line]:
-        return draw_explanation(result)
 
 
 def _score_dicts(labels: list[str], probabilities: np.ndarray) -> list[dict[str, float]]:

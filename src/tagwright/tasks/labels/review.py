@@ -8,13 +8,13 @@ from tagwright.core.markup import Line, Snippet
 from tagwright.io.formats.delimited import delimited_rows
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.labels.results import Prediction
-from tagwright.tasks.review import Answers, Mistake, MistakeKind, Review, Suspect
+from tagwright.tasks.review import Mistake, MistakeKind, Review, SideBySide, Suspect
 
 _CONTEXT_CHARACTERS = 300
 
 
 class LabelReview(Review[Classifier]):
-    answers_file = "predictions.csv"
+    predictions_file = "predictions.csv"
 
     def mistakes(self, corpus: Corpus[LabelledText], labels: Collection[str] | None = None) -> Iterator[Mistake]:
         return (suspect.mistake for suspect in self._wrong_labels(corpus, labels))
@@ -22,7 +22,7 @@ class LabelReview(Review[Classifier]):
     def suspects(self, corpus: Corpus[LabelledText]) -> list[Suspect]:
         return list(self._wrong_labels(corpus, None))
 
-    def answers(self, corpus: Corpus[LabelledText]) -> Answers:
+    def side_by_side(self, corpus: Corpus[LabelledText]) -> SideBySide:
         text_columns = ["text", "text_pair"] if self.model.is_pair else ["text"]
         rows: list[list[object]] = [[*text_columns, "label", "predicted", "score"]]
         lines = []
@@ -31,7 +31,7 @@ class LabelReview(Review[Classifier]):
             rows.append([*example.texts, gold, predicted, prediction.score])
             on_one_line = " ".join(" | ".join(example.texts).split())
             lines.append([on_one_line, gold, predicted])
-        return Answers([delimited_rows(rows, ",")], lines)
+        return SideBySide([delimited_rows(rows, ",")], lines)
 
     def suggestions(self, texts: Iterable[str]) -> Corpus:
         model = self.model

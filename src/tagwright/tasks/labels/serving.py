@@ -50,7 +50,8 @@ class LabelServing(Serving[Classifier]):
         lists = ([encode(_ranked(result, top_k, parameters))] for result in results)
         if is_for_hub_client or isinstance(query.inputs, list):
             return json_array(lists)
-        return iter(next(lists))
+        (only_list,) = lists
+        return iter(only_list)
 
 
 def _prediction_of(result: Prediction | Explanation) -> Prediction:

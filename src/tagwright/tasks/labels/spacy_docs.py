@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class LabelAnnotator(DocAnnotator[Classifier]):
-    def annotate(self, doc: "Doc", result: Prediction) -> None:
+    def annotate(self, doc: "Doc", result: Prediction, component_name: str) -> None:
         doc.cats.update(result.scores)
 
     def score(self, examples: "list[SpacyExample]", scorer_options: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from tagwright.tasks.labels.data import LabelData
 from tagwright.tasks.labels.description import ClassifierDescription
-from tagwright.tasks.labels.model import Classifier, Explainer
+from tagwright.tasks.labels.explainer import Explainer
+from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.labels.review import LabelReview
 from tagwright.tasks.labels.serving import LabelServing
 from tagwright.tasks.labels.spacy_docs import LabelAnnotator

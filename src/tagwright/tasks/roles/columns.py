@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from tagwright.core.examples import Roles
+from tagwright.core.examples import GoldFrame
 from tagwright.core.schemes import spans_of
 from tagwright.errors import TagwrightError
 from tagwright.io.formats.propbank import bracket_rows
@@ -19,7 +19,7 @@ class BracketColumns(Columns):
     def write(self, sentences: Sentences, texts: Sequence[str | None]) -> Iterator[str]:
         word_lists = list(chain.from_iterable(sentences.documents))
         for words, frames in zip(word_lists, self._model.tag(word_lists), strict=True):
-            yield bracket_rows(words, [Roles(predicate, spans_of(tags)) for predicate, tags in frames.items()])
+            yield bracket_rows(words, [GoldFrame(predicate, spans_of(tags)) for predicate, tags in frames.items()])
 
 
 def refuse_conllu(model: RoleLabeller) -> Columns:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from tagwright.core.examples import RoleSentence, Sentence
-from tagwright.tasks.spans.data import SentenceRules
+from tagwright.tasks.spans.sentence_data import SentenceData
 
 
-class RoleData(SentenceRules[RoleSentence]):
+class RoleData(SentenceData[RoleSentence]):
     def distinct_sentences(self, example: RoleSentence) -> Sequence[Sentence]:
-        return example.sentences[:1]  # The others are the same words, once for each frame.
+        return [Sentence(example.words, [], lines=example.lines)]  # A network reads it again for each frame.

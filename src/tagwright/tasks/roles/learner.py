@@ -53,11 +53,12 @@ def _argument_outcomes(model: SavedModel[ChainDescription], examples: Sequence[R
         for predicate, spans in example.frames:
             gold[first + predicate] = {(first + span.start, first + span.end, span.label) for span in spans}
 
-    tokens, predicates, scores = Tokens.of([sentences]), sorted(gold), []
+    tokens, predicates = Tokens.of([sentences]), sorted(gold)
+    found = []  # At every temperature the arguments are the same, and only their scores differ.
     for decoder in decoders_of(model):
         labeller.decoder = decoder
-        found = labeller.find(tokens, np.array(predicates, int))
-        scores.append(found.arguments.scores)
-    frames = zip(predicates, found.by_predicate(found.arguments.objects(labeller.label_names)), strict=True)
+        found.append(labeller.find(tokens, np.array(predicates, int)))
+    arguments_of_each = found[0].by_predicate(found[0].arguments.objects(labeller.label_names))
+    frames = zip(predicates, arguments_of_each, strict=True)
     is_right = [span.identity in gold[predicate] for predicate, arguments in frames for span in arguments]
-    return Outcomes(np.array(is_right, bool), np.array(scores))
+    return Outcomes(np.array(is_right, bool), np.array([each.arguments.scores for each in found]))

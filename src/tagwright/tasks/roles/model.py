@@ -13,7 +13,8 @@ from tagwright.core.examples import PREDICATE, PREDICATE_ROLES, RoleSentence, Se
 from tagwright.core.markup import Line, Shown
 from tagwright.core.saved_model import SavedModel
 from tagwright.core.schemes import Scheme, tags_of
-from tagwright.core.spans import Span, SpanArrays, as_dicts, by_owner, owner_bounds
+from tagwright.core.span_arrays import SpanArrays, by_owner, owner_bounds
+from tagwright.core.spans import Span, as_dicts
 from tagwright.engine.engine import BLOCK_WORDS, Block, Engine
 from tagwright.errors import TagwrightError
 from tagwright.tasks.model import Model, checked_list
@@ -152,10 +153,13 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
         found = self.find(Tokens.of([sentences]), given)
         found_predicates, owners = found.predicates.within(bounds)
         arguments, _ = found.arguments.within(bounds)
-        frames = zip(
-            found_predicates.starts.tolist(), found.by_predicate(arguments.objects(self.label_names)), strict=True
-        )
-        return list(map(dict, by_owner(list(frames), owners, len(sentences))))
+        arguments_of_each = found.by_predicate(arguments.objects(self.label_names))
+        results: list[dict[int, list[Span]]] = [{} for _ in sentences]
+        for owner, predicate, spans in zip(
+            owners.tolist(), found_predicates.starts.tolist(), arguments_of_each, strict=True
+        ):
+            results[owner][predicate] = spans
+        return results
 
     def _arrow_results(self, texts: "ArrowTexts") -> "pa.Array":
         from tagwright.tasks.roles.arrow import frame_column
@@ -187,7 +191,7 @@ def among_all_words(predicates: Iterable[Sequence[int]], sentence_bounds: np.nda
         for predicate in its_predicates:
             if not 0 <= predicate < end - start:
                 raise TagwrightError("a predicate must be the index of one of its sentence's words")
-            words.append(start + predicate)
+            words.append(start + int(predicate))  # One of NumPy's small integers would overflow.
     return np.unique(np.array(words, int))
 
 

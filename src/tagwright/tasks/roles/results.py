@@ -7,7 +7,8 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 
 from tagwright.core.markup import Line, Snippet
-from tagwright.core.spans import Span, SpanArrays
+from tagwright.core.span_arrays import SpanArrays
+from tagwright.core.spans import Span
 from tagwright.tasks.spans.results import highlighted
 from tagwright.text.words import bounds_of
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tagwright.tasks.roles.model import RoleLabeller
 from tagwright.tasks.roles.results import Frame
-from tagwright.tasks.spans.serving import Entity, EntityServing, entities_of, independent_parts
+from tagwright.tasks.spans.entities import Entity, EntityServing, entities_of, independent_parts
 
 
 class RoleServing(EntityServing[RoleLabeller]):

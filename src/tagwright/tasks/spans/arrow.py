@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from tagwright.core.spans import Span, SpanArrays, owner_bounds
+from tagwright.core.span_arrays import SpanArrays, owner_bounds
+from tagwright.core.spans import Span
 from tagwright.tasks.arrow import ArrowTexts, lists, strings, structs
 from tagwright.tasks.spans.locating import in_characters
 from tagwright.text.tokens import Tokens

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tagwright.core.spans import SpanArrays
+from tagwright.core.span_arrays import SpanArrays
 from tagwright.text.layout import items_of
 from tagwright.text.tokens import Tokens
 

@@ -10,7 +10,7 @@ from tagwright.chain.decode import Decoder
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import TaggedDocument
 from tagwright.core.saved_model import SavedModel
-from tagwright.core.spans import SpanArrays
+from tagwright.core.span_arrays import SpanArrays
 from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.model import Tagger
 from tagwright.text.words import bounds_of

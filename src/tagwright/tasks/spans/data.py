@@ -1,63 +1,23 @@
 """Tagged words and spans as data: cutting, limits, holding out and checks."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
-
-from typing_extensions import TypeVar
+from collections.abc import Iterator, Sequence
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.examples import Example, Sentence, TaggedDocument
+from tagwright.core.examples import TaggedDocument
 from tagwright.core.schemes import OUTSIDE
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.offsets import conventions_of, tokenised
-from tagwright.tasks.data import DataRules, Placed, inconsistencies
+from tagwright.tasks.data import inconsistencies
+from tagwright.tasks.spans.sentence_data import SentenceData, placed_sentences
 from tagwright.text.conventions import Conventions
 
-_Example = TypeVar("_Example", bound=Example)
-
-# A tag costs time with the square of their number. So many are nearly always a column of words, chosen by mistake.
-MOST_TAGS = 2000
-_TAGS_FOR_A_LABEL = 4  # B, I, E and S.
 _PASSAGE_SENTENCES = 10
 _LONGEST_PHRASE = 8
-_LEAST_DUPLICATE_WORDS = 4  # Shorter sentences repeat by themselves.
 
 
-class SentenceRules(DataRules[_Example]):
-    """For examples that are made of tagged sentences."""
-
-    labels_option = "--tag-column"
-
-    def distinct_sentences(self, example: _Example) -> Sequence[Sentence]:
-        return example.sentences
-
-    def most_labels(self, corpus: Corpus[_Example]) -> int:
-        return MOST_TAGS if corpus.plain else MOST_TAGS // _TAGS_FOR_A_LABEL
-
-    def size(self, corpus: Corpus[_Example]) -> str:
-        lengths = [len(sentence.words) for example in corpus.examples for sentence in self.distinct_sentences(example)]
-        if not lengths:
-            return f"{len(corpus.examples):,} texts"
-        return f"{len(lengths):,} sentences, {sum(lengths):,} words"
-
-    def inputs(self, corpus: Corpus[_Example]) -> Iterator[tuple[str, ...]]:
-        return (tuple(sentence.words) for sentence in corpus.sentences())
-
-    def placed_inputs(self, corpus: Corpus[_Example]) -> Iterator[Placed]:
-        for example in corpus.examples:
-            for sentence in self.distinct_sentences(example):
-                if len(sentence.words) >= _LEAST_DUPLICATE_WORDS:
-                    yield Placed(tuple(sentence.words), sentence.place_of(example.place))
-
-    def placed_labels(self, corpus: Corpus[_Example], labels: Container[str]) -> Iterator[Placed]:
-        for place, sentence in _placed_sentences(corpus):
-            for span in sentence.spans:
-                if span.label in labels:
-                    yield Placed(span.label, sentence.place_of(place, span.start))
-
-
-class SpanData(SentenceRules[TaggedDocument]):
+class SpanData(SentenceData[TaggedDocument]):
     def cut(self, corpus: Corpus[TaggedDocument], conventions: Conventions | None) -> Corpus[TaggedDocument]:
         return tokenised(corpus, conventions)
 
@@ -96,21 +56,17 @@ class SpanData(SentenceRules[TaggedDocument]):
         return {"phrases that are labelled in different ways": inconsistencies(_labelled_phrases(corpus))}
 
 
-def _placed_sentences(corpus: Corpus) -> Iterator[tuple[str, Sentence]]:
-    return ((example.place, sentence) for example in corpus.examples for sentence in example.sentences)
-
-
 def _labelled_phrases(corpus: Corpus[TaggedDocument]) -> Iterator[tuple[str, str, str]]:
     """The phrase, label and place of each span, and then of each time that such a phrase stands outside all spans."""
     phrases = set()
     lengths_from: defaultdict[str, set[int]] = defaultdict(set)  # By a phrase's first word.
-    for place, sentence in _placed_sentences(corpus):
+    for place, sentence in placed_sentences(corpus):
         for span in sentence.spans:
             phrase = " ".join(sentence.words[span.start : span.end])
             phrases.add(phrase)
             lengths_from[sentence.words[span.start]].add(min(span.end - span.start, _LONGEST_PHRASE))
             yield phrase, span.label, sentence.place_of(place, span.start)
-    for place, sentence in _placed_sentences(corpus):
+    for place, sentence in placed_sentences(corpus):
         taken = sentence.words_in_spans().union(sentence.unknown)
         for start, word in enumerate(sentence.words):
             for length in lengths_from.get(word, ()):

@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from tagwright.core.spans import Span, SpanArrays
+from tagwright.core.span_arrays import SpanArrays
+from tagwright.core.spans import Span
 from tagwright.text.characters import code_points
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words, bounds_of

@@ -12,7 +12,8 @@ from tagwright.core.examples import TaggedDocument
 from tagwright.core.markup import Line, Shown
 from tagwright.core.saved_model import SavedModel
 from tagwright.core.schemes import Scheme, tags_of
-from tagwright.core.spans import Span, SpanArrays, as_dicts, by_owner
+from tagwright.core.span_arrays import SpanArrays, by_owner
+from tagwright.core.spans import Span, as_dicts
 from tagwright.engine.batching import Result, batched, map_in_order
 from tagwright.engine.engine import Block, Engine
 from tagwright.errors import TagwrightError

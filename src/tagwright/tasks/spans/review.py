@@ -9,7 +9,7 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.examples import TaggedDocument
 from tagwright.errors import TagwrightError
 from tagwright.io.offsets import tokenised
-from tagwright.tasks.review import Answers, Mistake, Review, Suspect
+from tagwright.tasks.review import Mistake, Review, SideBySide, Suspect
 from tagwright.tasks.spans.comparison import Comparison
 from tagwright.tasks.spans.mistakes import mistake_of, mistakes_in
 from tagwright.tasks.spans.model import Tagger
@@ -20,7 +20,7 @@ TAGS_FILE = "predictions.conll"
 
 
 class SpanReview(Review[Tagger]):
-    answers_file = TAGS_FILE
+    predictions_file = TAGS_FILE
 
     def mistakes(self, corpus: Corpus[TaggedDocument], labels: Collection[str] | None = None) -> Iterator[Mistake]:
         return mistakes_in(self.model.compare(corpus), self.colours(corpus), labels)
@@ -43,7 +43,7 @@ class SpanReview(Review[Tagger]):
         probabilities = self._probabilities(corpus.tokens(), np.concatenate(gold_paths), starts, ends)
         return list(map(Suspect, probabilities, mistakes))
 
-    def answers(self, corpus: Corpus[TaggedDocument]) -> Answers:
+    def side_by_side(self, corpus: Corpus[TaggedDocument]) -> SideBySide:
         return tags_side_by_side(self.model.compare(corpus))
 
     def suggestions(self, texts: Iterable[str]) -> Corpus[TaggedDocument]:
@@ -78,11 +78,11 @@ class SpanReview(Review[Tagger]):
         return [probability for block in self.model.map_emissions(tokens, read) for probability in block.tolist()]
 
 
-def tags_side_by_side(comparisons: Iterable[Comparison]) -> Answers:
+def tags_side_by_side(comparisons: Iterable[Comparison]) -> SideBySide:
     """In the file, each word has a row with its gold tag and its predicted tag."""
     tables = [list(zip(each.sentence.words, *each.tags(), strict=True)) for each in comparisons]
     sentences = ("".join("\t".join(row) + "\n" for row in table) + "\n" for table in tables)
-    return Answers(sentences, list(map(_aligned_lines, tables)))
+    return SideBySide(sentences, list(map(_aligned_lines, tables)))
 
 
 def _aligned_lines(table: Sequence[Sequence[str]]) -> list[str]:

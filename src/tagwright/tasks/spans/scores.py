@@ -79,8 +79,8 @@ class SpanScores(TagScores):
 
     @property
     def labels(self) -> list[str]:
-        labels = set(super().labels) - {OUTSIDE}
-        return sorted(labels.union(self.gold, self.predicted))
+        of_words = {label for pair in self.confusion for label in pair if label != OUTSIDE}
+        return sorted(of_words.union(self.gold, self.predicted))  # A lost span's label may be on no word.
 
     @property
     def confusion(self) -> Counter[tuple[str, str]]:

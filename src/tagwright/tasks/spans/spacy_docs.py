@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
 
 class SpanAnnotator(DocAnnotator[Tagger]):
-    def annotate(self, doc: "Doc", result: list[Span]) -> None:
+    def annotate(self, doc: "Doc", result: list[Span], component_name: str) -> None:
         if self.model.scheme is Scheme.PLAIN:
             _set_tags(doc, result)
         else:
-            _set_entities(doc, result, self.component_name)
+            _set_entities(doc, result, component_name)
 
     def score(self, examples: "list[SpacyExample]", scorer_options: dict[str, Any]) -> dict[str, Any]:
         from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
