@@ -22,6 +22,11 @@ def test_predicting_never_imports_pytorch(model_folder):
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
+def test_opening_a_model_imports_no_reader_of_labelled_data():
+    code = "import sys, tagwright; tagwright.load(); print('tagwright.io.formats' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
 def changed(name, change, folder):
     """A copy of a saved model with good checksums, whatever the change."""
     saved = deepcopy(read_model_files(SAVED / name))

@@ -1,4 +1,4 @@
-"""What Python callers may give as data: a path, or examples in memory."""
+"""From what Python callers give as data to a corpus."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,12 +12,12 @@ from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.formats.corpora import finished, read_corpus
+from tagwright.io.given import Data
 from tagwright.io.inputs import Input
 from tagwright.io.mending import span_corpus
 from tagwright.io.reading import Reading
 from tagwright.io.tags import tagged_sentences
 
-Data = Source | Sequence[Source] | Corpus | Iterable[Sequence[Any]]
 _FORMS = "(words, tags), (text, [(start, end, label), ...]), (text, label or labels) or (text, text, label)"
 
 

@@ -96,7 +96,7 @@ class ColumnWriter(Writer):
 
     def __init__(self, predictor: Predictor[Model], form: str) -> None:
         super().__init__(predictor)
-        layouts = task_of(self.model).columns
+        layouts = task_of(self.model).columns()
         if form not in layouts:
             raise TagwrightError("a classifier gives no tags to write in columns; use --to jsonl or csv")
         self._columns = layouts[form](self.model)
@@ -117,7 +117,7 @@ class ColumnWriter(Writer):
 
 def writer_for(form: str, predictor: Predictor[Model]) -> Writer:
     """A table's cells are those of JSON records."""
-    if any(form in task.columns for task in TASKS.values()):
+    if any(form in task.columns() for task in TASKS.values()):
         return ColumnWriter(predictor, form)
     writers: dict[str, type[ResultWriter]] = {"terminal": Terminal, "html": Html}
     return writers.get(form, JsonLines)(predictor)

@@ -11,8 +11,9 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.schemes import Scheme
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
-from tagwright.io.data import Data, as_corpora, as_corpus, paths_of
+from tagwright.io.data import as_corpora, as_corpus, paths_of
 from tagwright.io.files import Source, read_lines
+from tagwright.io.given import Data
 from tagwright.io.guards import check_distinct
 from tagwright.io.offsets import conventions_of, tokenised
 from tagwright.io.reading import Reading

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from tagwright.core.corpus import LOST_SPANS, Corpus
 from tagwright.core.task_name import TaskName
-from tagwright.io.data import Data, as_corpora, paths_of
+from tagwright.io.data import as_corpora, paths_of
 from tagwright.io.files import Source
+from tagwright.io.given import Data
 from tagwright.io.reading import Reading
 from tagwright.io.spelling import one_spelling
 from tagwright.runs.options import Options, Sources, VectorSources

@@ -1,7 +1,8 @@
 """What a task must offer, for `predict` to write its results in columns, a word a row."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from tagwright.io.unlabelled import Sentences
 
@@ -14,3 +15,6 @@ class Columns(ABC):
     def in_order(self, fragment: str) -> str:
         """Fragments are written on several threads, and then each passes through here in its turn."""
         return fragment
+
+
+Layouts = Mapping[str, Callable[[Any], Columns]]  # Each makes the columns for a model.

@@ -18,8 +18,8 @@ from tagwright.core.saved_model import SavedModel
 from tagwright.core.task_name import TaskName
 from tagwright.engine.batching import BATCH_CHARACTERS, batched, map_in_order
 from tagwright.errors import TagwrightError
-from tagwright.io.data import Data, as_corpus
 from tagwright.io.files import Source
+from tagwright.io.given import Data
 from tagwright.io.model_folder import write_model
 from tagwright.io.reading import Reading
 from tagwright.tasks.gold_labels import check_chosen, renamed
@@ -135,6 +135,8 @@ class Model(ABC, Generic[ResultType, ScoresType]):
 
     def read_gold(self, gold: Data, reading: Reading | None = None, rename: Mapping[str, str] | None = None) -> Corpus:
         """The data as `evaluate` scores it."""
+        from tagwright.io.data import as_corpus
+
         corpus = as_corpus(gold, reading, self.task, has_several_labels=self.has_several_labels)
         return renamed(corpus, rename, self.labels) if rename else corpus
 

@@ -1,12 +1,11 @@
 """The one interface between a task and everything else. Callers ask `task_of(...)`, and never which task it is."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from tagwright.core.description import Description
 from tagwright.io.files import Source
-from tagwright.tasks.columns import Columns
 from tagwright.tasks.data import TaskData
 from tagwright.tasks.model import Model
 from tagwright.tasks.predictor import Predictor
@@ -15,6 +14,7 @@ from tagwright.tasks.serving import Serving
 from tagwright.tasks.spacy_docs import DocAnnotator
 
 if TYPE_CHECKING:
+    from tagwright.tasks.columns import Layouts
     from tagwright.training.learner import Learner
 
 RulesSource = Source | Mapping[str, str]  # A file of rules, or each phrase's label.
@@ -31,7 +31,8 @@ class Task:
     hub_pipeline: str  # What the Hugging Face Hub calls such models.
 
     # What not every task has.
-    columns: Mapping[str, Callable[[Any], Columns]] = field(default_factory=dict)  # By the name that `--to` takes.
+    # The layouts, by the name that `--to` takes. A function, so that opening a model does not import every format.
+    columns: Callable[[], "Layouts"] = dict
     explainer: type[Predictor] | None = None
     with_rules: Callable[[Any, RulesSource], Model] | None = None
     spacy: type[DocAnnotator] | None = None

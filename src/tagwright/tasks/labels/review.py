@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText
 from tagwright.core.markup import Line, Snippet
-from tagwright.io.formats.delimited import delimited_rows
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.labels.results import Prediction
 from tagwright.tasks.review import Mistake, MistakeKind, Review, SideBySide, Suspect
@@ -23,6 +22,8 @@ class LabelReview(Review[Classifier]):
         return list(self._wrong_labels(corpus, None))
 
     def side_by_side(self, corpus: Corpus[LabelledText]) -> SideBySide:
+        from tagwright.io.formats.delimited import delimited_rows
+
         text_columns = ["text", "text_pair"] if self.model.is_pair else ["text"]
         rows: list[list[object]] = [[*text_columns, "label", "predicted", "score"]]
         lines = []

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from tagwright.tasks.roles.columns import BracketColumns, refuse_conllu
 from tagwright.tasks.roles.data import RoleData
 from tagwright.tasks.roles.model import RoleLabeller
 from tagwright.tasks.roles.review import RoleReview
@@ -11,6 +10,7 @@ from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.task import Task
 
 if TYPE_CHECKING:
+    from tagwright.tasks.columns import Layouts
     from tagwright.training.learner import Learner
 
 
@@ -18,6 +18,12 @@ def _learner() -> "type[Learner]":
     from tagwright.tasks.roles.learner import RoleLearner
 
     return RoleLearner
+
+
+def _columns() -> "Layouts":
+    from tagwright.tasks.roles.columns import BracketColumns, refuse_conllu
+
+    return {"conll": BracketColumns, "conllu": refuse_conllu}
 
 
 ROLES = Task(
@@ -28,5 +34,5 @@ ROLES = Task(
     review=RoleReview,
     serving=RoleServing,
     hub_pipeline="token-classification",
-    columns={"conll": BracketColumns, "conllu": refuse_conllu},
+    columns=_columns,
 )

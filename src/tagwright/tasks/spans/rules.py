@@ -9,7 +9,6 @@ from tagwright.chain.tagset import NO_LABEL_NUMBER, TagSet
 from tagwright.core.schemes import OUTSIDE
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
-from tagwright.io.name_lists import entries
 from tagwright.jit import kernel
 from tagwright.text.keys import MISSING
 from tagwright.text.phrases import MOST_WORDS, POSITIONS, Phrases, phrase_keys, position_in
@@ -75,6 +74,8 @@ def _listed(rules: Source | Mapping[str, str], encoding: str | None, tags: TagSe
     if isinstance(rules, Mapping):
         yield from (_Rule(None, phrase, demand) for phrase, demand in rules.items())
         return
+    from tagwright.io.name_lists import entries
+
     form = f"a rule is a phrase, a tab, and LABEL, {NOT}LABEL or {OUTSIDE}"
     rows = entries(rules, encoding, lambda cell: cell.removeprefix(NOT) in (*tags.labels, OUTSIDE))
     if not rows:

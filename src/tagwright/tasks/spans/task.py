@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from tagwright.tasks.spans.columns import ConllColumns, ConlluColumns
 from tagwright.tasks.spans.data import SpanData
 from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.model import Tagger
@@ -12,6 +11,7 @@ from tagwright.tasks.spans.spacy_docs import SpanAnnotator
 from tagwright.tasks.task import Task
 
 if TYPE_CHECKING:
+    from tagwright.tasks.columns import Layouts
     from tagwright.training.learner import Learner
 
 
@@ -19,6 +19,12 @@ def _learner() -> "type[Learner]":
     from tagwright.tasks.spans.learner import SpanLearner
 
     return SpanLearner
+
+
+def _columns() -> "Layouts":
+    from tagwright.tasks.spans.columns import ConllColumns, ConlluColumns
+
+    return {"conll": ConllColumns, "conllu": ConlluColumns}
 
 
 SPANS = Task(
@@ -29,7 +35,7 @@ SPANS = Task(
     review=SpanReview,
     serving=SpanServing,
     hub_pipeline="token-classification",
-    columns={"conll": ConllColumns, "conllu": ConlluColumns},
+    columns=_columns,
     with_rules=Tagger.with_rules,
     spacy=SpanAnnotator,
 )
