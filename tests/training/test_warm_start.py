@@ -17,7 +17,7 @@ def test_a_new_label_leaves_the_old_ones_as_they_were(tagger, orders):
     extended = tagwright.train(URGENT, start_from=tagger, epochs=60)
     assert labels_found(extended, "Send mugs quickly") == {"mugs": "PRODUCT", "quickly": "SPEED"}
     old = [extended.tags.names.index(name) for name in tagger.tags.names]
-    before, after = (model.map_scores(orders.tokens(), lambda scores, *_: scores)[0] for model in (tagger, extended))
+    before, after = (model.map_emissions(orders.tokens(), lambda scores, *_: scores)[0] for model in (tagger, extended))
     assert after[:, old] == pytest.approx(before, abs=0.02)
 
 
