@@ -27,9 +27,10 @@ def migrate(config: dict[str, Any]) -> dict[str, Any]:
     """The `config` of a manifest, as this release would have written it."""
     if "character_filters" in config["architecture"]:
         config = _from_first_form(config)
-    # They were saved as they were given, so they may be `true` or `1.0`.
-    whole_numbers = {name: int(value) for name, value in config["training"].items() if name in ("seed", "epochs")}
-    return config | {"training": config["training"] | whole_numbers}
+    training = dict(config["training"] or {})
+    for name in training.keys() & {"seed", "epochs"}:  # They were saved as they were given, perhaps as `true` or `1.0`.
+        training[name] = int(training[name])
+    return config | {"training": training}
 
 
 def _from_first_form(config: dict[str, Any]) -> dict[str, Any]:
