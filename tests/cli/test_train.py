@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -40,10 +39,11 @@ def test_options_override_a_config_file_which_overrides_its_preset(write, tmp_pa
     assert info["training"]["epochs"] == 1
 
 
-def test_several_paths_are_one_corpus():
+def test_several_paths_are_one_corpus(tmp_path):
     header, *rows = REVIEWS.read_text().splitlines(keepends=True)
     for name, part in {"a": rows[:120], "b": rows[120:250], "c": rows[250:280], "d": rows[280:]}.items():
-        Path(f"{name}.csv").write_text("".join([header, *part]))
-    result = run("train", "a.csv", "b.csv", "--dev", "c.csv", "--dev", "d.csv", "--preset", "nbsvm", "-o", "m")
+        (tmp_path / f"{name}.csv").write_text("".join([header, *part]))
+    data = ["a.csv", "b.csv", "--dev", "c.csv", "--dev", "d.csv"]
+    result = run("train", *data, "--preset", "nbsvm", "-o", "m", cwd=tmp_path)
     assert "Training on 250 texts" in result.stderr
     assert "dev data of 50 texts" in result.stderr
