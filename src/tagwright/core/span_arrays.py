@@ -1,12 +1,13 @@
 """Many spans as arrays, for a batch. One of them is a `Span`."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, repeat
+from itertools import repeat
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from tagwright.core.spans import Span
+from tagwright.text.words import by_bounds
 
 Item = TypeVar("Item")
 
@@ -62,4 +63,4 @@ def owner_bounds(owners: np.ndarray, count: int) -> np.ndarray:
 
 def by_owner(items: list[Item], owners: np.ndarray, count: int) -> list[list[Item]]:
     """A list of its items for each of `count` runs."""
-    return [items[first:last] for first, last in pairwise(owner_bounds(owners, count).tolist())]
+    return by_bounds(items, owner_bounds(owners, count))

@@ -1,7 +1,7 @@
 """Counting for the guesses that reading makes. The share of nothing is 0."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,7 +12,7 @@ def commonest(counts: Counter[Item], default: Item) -> Item:
     return max(counts, key=counts.__getitem__, default=default)
 
 
-def spread(items: list[Item], most: int) -> list[Item]:
+def spread(items: Sequence[Item], most: int) -> Sequence[Item]:
     """A sample from all through the items, at even steps."""
     return items[:: len(items) // most + 1]
 

@@ -3,16 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
 from tagwright.core.markup import as_html, coloured, page_opening
 from tagwright.errors import TagwrightError
+from tagwright.io.formats.columns import CONLL, CONLLU
 from tagwright.io.formats.format import json_line
 from tagwright.io.unlabelled import Sentences, Unread
 from tagwright.tasks.model import Model
 from tagwright.tasks.predictor import Predictor
-from tagwright.tasks.registry import TASKS, task_of
+from tagwright.tasks.registry import task_of
+from tagwright.text.words import by_bounds
 
 
 class Writer(ABC):
@@ -103,9 +105,8 @@ class ColumnWriter(Writer):
 
     def texts(self, inputs: Sequence[str]) -> str:
         tokens, _ = self.model.tokeniser(inputs)
-        words = tokens.words.strings()
-        sentences = [words[start:end] for start, end in pairwise(tokens.sentences.tolist())]
-        documents = [sentences[first:last] for first, last in pairwise(tokens.documents.tolist())]
+        sentences = by_bounds(tokens.words.strings(), tokens.sentences)
+        documents = by_bounds(sentences, tokens.documents)
         return "".join(self._columns.write(Sentences(documents), inputs))
 
     def tokenised(self, sentences: Sentences) -> Iterator[str]:
@@ -117,7 +118,7 @@ class ColumnWriter(Writer):
 
 def writer_for(form: str, predictor: Predictor[Model]) -> Writer:
     """A table's cells are those of JSON records."""
-    if any(form in task.columns() for task in TASKS.values()):
+    if form in (CONLL.name, CONLLU.name):
         return ColumnWriter(predictor, form)
     writers: dict[str, type[ResultWriter]] = {"terminal": Terminal, "html": Html}
     return writers.get(form, JsonLines)(predictor)

@@ -16,7 +16,7 @@ from tagwright.core.spans import Span
 from tagwright.errors import TagwrightError
 from tagwright.io.hub import HUB_PREFIX
 from tagwright.text.tokeniser import Tokeniser
-from tagwright.text.words import bounds_of
+from tagwright.text.words import bounds_of, by_bounds
 
 _PIECES_PER_BATCH = 1024
 _LONGEST_WINDOW = 256
@@ -73,7 +73,7 @@ class HubTeacher:
     def _predict(self, texts: list[str]) -> Iterator[list[Span]]:
         tokens, text_starts = self.tokeniser(texts)
         words, bounds = tokens.words.normalised().strings(), tokens.sentences.tolist()
-        probabilities = self.probabilities([words[start:end] for start, end in pairwise(bounds)])
+        probabilities = self.probabilities(by_bounds(words, tokens.sentences))
         # A word that is split between B-PER and I-PER is still surely a person.
         by_label = probabilities @ self._same_label
         confidence = by_label.max(axis=1)

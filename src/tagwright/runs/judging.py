@@ -7,6 +7,7 @@ from typing import Any
 
 from tagwright.core.corpus import Corpus
 from tagwright.errors import TagwrightError
+from tagwright.io.shares import spread
 from tagwright.tasks.model import Model
 from tagwright.tasks.registry import task_of
 from tagwright.tasks.scores import Scores
@@ -69,5 +70,4 @@ def check_learned(model: Model, scores: Scores, corpus: Corpus, *, is_held_out: 
 
 
 def _training_scores(model: Model[Any, Scores], corpus: Corpus) -> Scores:
-    step = 1 + len(corpus.examples) // _SAMPLE_DOCUMENTS
-    return model.evaluate(replace(corpus, examples=corpus.examples[::step]))
+    return model.evaluate(replace(corpus, examples=spread(corpus.examples, _SAMPLE_DOCUMENTS)))

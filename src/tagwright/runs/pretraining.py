@@ -156,9 +156,8 @@ def _batches(
     chances = np.append(np.zeros(_FIRST_WORD), np.sqrt(common / np.array(list(counts.values()))))
     centre_first = np.roll(np.arange(_WINDOW), -(_WINDOW // 2))
     for tokens in blocks:
-        ids = (
-            index.find(tokens.words.normalised_folded_keys()) + _FIRST_WORD
-        )  # A missing word gets the rare words' row.
+        # A missing word gets the rare words' row.
+        ids = index.find(tokens.words.normalised_folded_keys()) + _FIRST_WORD
         centres = random.permutation(np.flatnonzero(random.random(len(ids)) < chances[ids]))
         centres = centres[: len(centres) - len(centres) % _RIVALS]
         windows = windows_of(ids, tokens.sentences, _WINDOW)[centres]

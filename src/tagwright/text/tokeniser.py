@@ -1,7 +1,6 @@
 """Raw text to tokens and sentences, with exact offsets."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from tagwright.text.conventions import Conventions
 from tagwright.text.keys import KeyIndex
 from tagwright.text.rules import SPLIT_CHARACTERS, SPLIT_PUNCTUATION, closes, starts_sentence, symbol_end, word_end
 from tagwright.text.tokens import Tokens
-from tagwright.text.words import Words, bounds_of
+from tagwright.text.words import Words, bounds_of, by_bounds
 
 # In one text. A hundred novels are shorter, and this many may take 3 GB.
 MOST_CHARACTERS = 100_000_000
@@ -47,8 +46,7 @@ class Tokeniser:
 
     def sentences(self, text: str) -> list[list[str]]:
         tokens, _ = self([text])
-        words = tokens.words.strings()
-        return [words[start:end] for start, end in pairwise(tokens.sentences.tolist())]
+        return by_bounds(tokens.words.strings(), tokens.sentences)
 
 
 @kernel

@@ -2,13 +2,16 @@
 
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from tagwright.jit import kernel
 from tagwright.text.characters import FOLDED, code_points
 from tagwright.text.keys import SEED, extend, key_of
+
+Item = TypeVar("Item")
 
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u2018\u2019\u02bc\u00b4", "'")
@@ -37,6 +40,11 @@ def bounds_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     bounds = np.zeros(len(lengths) + 1, np.int64)
     bounds[1:] = lengths
     return bounds.cumsum()
+
+
+def by_bounds(items: list[Item], bounds: np.ndarray) -> list[list[Item]]:
+    """A list of its items for each run."""
+    return [items[first:last] for first, last in pairwise(bounds.tolist())]
 
 
 class Words(NamedTuple):

@@ -17,6 +17,8 @@ from tagwright.io.offsets import tokenised
 from tagwright.io.shapes.word_rows import tagged_words
 
 ENTITY_KEY = "NE="  # In CoNLL-U's last column.
+CONLL_NEW_DOCUMENT = "-DOCSTART-\tO\n\n"
+CONLLU_NEW_DOCUMENT = "# newdoc\n"
 
 
 def _certainty(source: Input, *, is_universal: bool) -> Certainty:
@@ -81,7 +83,7 @@ def _documents(corpus: Corpus[TaggedDocument], marker: str) -> Iterator[tuple[st
 
 
 def _conll_parts(corpus: Corpus[TaggedDocument]) -> Iterator[str]:
-    for marker, document in _documents(corpus, "-DOCSTART-\tO\n\n"):
+    for marker, document in _documents(corpus, CONLL_NEW_DOCUMENT):
         yield marker
         for sentence in document.sentences:
             yield conll_sentence(sentence.words, spelled_tags(sentence, corpus.scheme))
@@ -89,7 +91,7 @@ def _conll_parts(corpus: Corpus[TaggedDocument]) -> Iterator[str]:
 
 def _conllu_parts(corpus: Corpus[TaggedDocument]) -> Iterator[str]:
     numbers = count(1)
-    for marker, document in _documents(corpus, "# newdoc\n"):
+    for marker, document in _documents(corpus, CONLLU_NEW_DOCUMENT):
         yield marker
         spacing = spaces_after([sentence.words for sentence in document.sentences], document.text)
         for sentence, spaces in zip(document.sentences, spacing, strict=True):

@@ -22,9 +22,10 @@ class LabelReview(Review[Classifier]):
         return list(self._wrong_labels(corpus, None))
 
     def side_by_side(self, corpus: Corpus[LabelledText]) -> SideBySide:
+        from tagwright.io.containers.names import TEXT_HEADERS
         from tagwright.io.formats.delimited import delimited_rows
 
-        text_columns = ["text", "text_pair"] if self.model.is_pair else ["text"]
+        text_columns = TEXT_HEADERS if self.model.is_pair else TEXT_HEADERS[:1]
         rows: list[list[object]] = [[*text_columns, "label", "predicted", "score"]]
         lines = []
         for example, prediction in self.model.compare(corpus):

@@ -1,7 +1,6 @@
 """A role labeller's result: its shape, and how it is drawn."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple, TypedDict
 
 import numpy as np
@@ -10,7 +9,7 @@ from tagwright.core.markup import Line, Snippet
 from tagwright.core.span_arrays import SpanArrays
 from tagwright.core.spans import Span
 from tagwright.tasks.spans.results import highlighted
-from tagwright.text.words import bounds_of
+from tagwright.text.words import bounds_of, by_bounds
 
 
 class Frame(NamedTuple):
@@ -40,7 +39,7 @@ class FrameArrays(NamedTuple):
 
     def by_predicate(self, arguments: list[Span]) -> list[list[Span]]:
         """From an object for each of `self.arguments`."""
-        return [arguments[first:last] for first, last in pairwise(self.bounds.tolist())]
+        return by_bounds(arguments, self.bounds)
 
 
 def draw_frames(text: str, frames: Sequence[Frame], labels: Sequence[str]) -> list[Line]:

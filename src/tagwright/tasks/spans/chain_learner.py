@@ -17,14 +17,11 @@ from tagwright.training.presets import Preset
 
 class ChainLearner(Learner):
     network: TagNetwork
-
-    @property
-    def tags(self) -> TagSet:
-        return TagSet(self.labels, plain=self._is_plain)
+    tags: TagSet
 
     def _prepare(self, corpus: Corpus, preset: Preset, resources: Resources, conventions: Conventions) -> None:
         super()._prepare(corpus, preset, resources, conventions)
-        self._is_plain = corpus.plain
+        self.tags = TagSet(self.labels, plain=corpus.plain)
 
     def _build(self, *, has_documents: bool, example_predicates: np.ndarray | None = None) -> None:
         """Make the network, once there is `data`. It reads a predicate if there are examples of them to trace."""
@@ -42,7 +39,7 @@ class ChainLearner(Learner):
     def _own_description(self, shared_fields: dict[str, Any]) -> ChainDescription:
         continued = self._resources.continued
         temperature = continued.description.temperature if continued else 1.0
-        return ChainDescription(plain=self._is_plain, temperature=temperature, **shared_fields)
+        return ChainDescription(plain=self.tags.plain, temperature=temperature, **shared_fields)
 
     def _own_arrays(self) -> dict[str, Arrays]:
         return {"chain": {"transitions": self.network.head.transitions.detach().cpu().numpy().copy()}}

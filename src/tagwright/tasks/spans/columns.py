@@ -6,7 +6,14 @@ from itertools import chain, count, islice
 
 from tagwright.core.schemes import Scheme
 from tagwright.io.containers.columns import Table
-from tagwright.io.formats.columns import ENTITY_KEY, conll_sentence, conllu_sentence, spaces_after
+from tagwright.io.formats.columns import (
+    CONLL_NEW_DOCUMENT,
+    CONLLU_NEW_DOCUMENT,
+    ENTITY_KEY,
+    conll_sentence,
+    conllu_sentence,
+    spaces_after,
+)
 from tagwright.io.shapes.word_columns import UPOS, is_conllu
 from tagwright.io.unlabelled import Sentences
 from tagwright.tasks.columns import Columns
@@ -18,7 +25,7 @@ _UNNUMBERED = "# sent_id =\n"
 
 
 class ConllColumns(Columns):
-    new_document = "-DOCSTART-\tO\n\n"
+    new_document = CONLL_NEW_DOCUMENT
 
     def __init__(self, model: Tagger) -> None:
         self.model = model
@@ -50,7 +57,7 @@ class ConllColumns(Columns):
 class ConlluColumns(ConllColumns):
     """A plain tag is the UPOS, and a span's tag goes in the last of the ten columns."""
 
-    new_document = "# newdoc\n"
+    new_document = CONLLU_NEW_DOCUMENT
 
     def __init__(self, model: Tagger) -> None:
         super().__init__(model)

@@ -72,6 +72,8 @@ def _labelled_phrases(corpus: Corpus[TaggedDocument]) -> Iterator[tuple[str, str
             for length in lengths_from.get(word, ()):
                 end = start + length
                 is_free = end <= len(sentence.words) and taken.isdisjoint(range(start, end))
+                if not is_free:
+                    continue
                 phrase = " ".join(sentence.words[start:end])
-                if is_free and phrase in phrases:
+                if phrase in phrases:
                     yield phrase, OUTSIDE, sentence.place_of(place, start)

@@ -1,7 +1,7 @@
 """A trained tagger."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,7 +28,7 @@ from tagwright.tasks.spans.results import SpansResult, draw_spans
 from tagwright.tasks.spans.rules import Rules
 from tagwright.tasks.spans.scores import TagScores, scores_for
 from tagwright.text.tokens import MAX_SENTENCE, Tokens
-from tagwright.text.words import bounds_of
+from tagwright.text.words import bounds_of, by_bounds
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -163,9 +163,9 @@ class Tagger(Model[list[Span], TagScores]):
         return by_owner(found.objects(self.label_names), owners, len(sentences) - 1)
 
     def _sentence_tags(self, documents: Sequence[_Document]) -> list[list[str]]:
-        sentences = _sentence_bounds(documents).tolist()
-        tags = self._tags_of(self.find(Tokens.of(documents)), sentences[-1])
-        return [tags[start:end] for start, end in pairwise(sentences)]
+        sentences = _sentence_bounds(documents)
+        tags = self._tags_of(self.find(Tokens.of(documents)), int(sentences[-1]))
+        return by_bounds(tags, sentences)
 
     def _tags_of(self, found: SpanArrays, length: int) -> list[str]:
         return tags_of(found.objects(self.label_names), length, self.scheme)
