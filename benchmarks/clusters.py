@@ -119,7 +119,14 @@ def main() -> None:
                 return pa.concat_tables(ray.get(dataset.to_arrow_refs())).select(["id", "spans"])
 
             rows.append(measured("Ray Data", ray_job, "MapWorker", *known))
-    header = ["Engine", "Job", "Words/s for each core", "Of one process", "Same results", "Same with a worker killed"]
+    header = [
+        "CachedEngine",
+        "Job",
+        "Words/s for each core",
+        "Of one process",
+        "Same results",
+        "Same with a worker killed",
+    ]
     write_table("clusters", header, rows)
 
 

@@ -14,7 +14,7 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.description import Training
 from tagwright.core.examples import GoldFrame, RoleSentence, Sentence, labelled
 from tagwright.core.task_name import TaskName
-from tagwright.engine.engine import Engine
+from tagwright.engine.cached import CachedEngine
 from tagwright.io.data import as_corpus
 from tagwright.io.lexicons import build_lexicon, word_table
 from tagwright.io.statistics import word_counts
@@ -28,8 +28,8 @@ from tagwright.tasks.roles.dataset import RoleDataset
 from tagwright.tasks.spans.dataset import TagDataset
 from tagwright.text.layout import NO_PREDICATE
 from tagwright.text.lexicon import Lexicon
-from tagwright.training.learner import Resources
 from tagwright.training.loop import Schedule, fit
+from tagwright.training.resources import Resources
 from tagwright.training.settings import configured
 
 from tests.support import REVIEWS, inputs_for, presets_of
@@ -133,14 +133,16 @@ def test_reloads(trained, texts, tmp_path):
 def tagging_inputs(sentences, learner, trained):
     """A dataset of these sentences, one batch of it, and what the saved graphs make of that."""
     corpus = Corpus.of([[Sentence(words, []) for words in sentences]])
-    (emissions,) = Engine(trained.saved, len(learner.tags)).map_blocks(corpus.tokens(), lambda block: block.outputs())
+    (emissions,) = CachedEngine(trained.saved, len(learner.tags)).map_blocks(
+        corpus.tokens(), lambda block: block.outputs()
+    )
     return TagDataset(corpus, learner.tags, learner.gazetteer), [range(len(sentences))], emissions
 
 
 def role_inputs(sentences, learner, trained):
     corpus = Corpus([RoleSentence(words, [GoldFrame(len(words) // 2, [])]) for words in sentences])
     predicates = np.array([at for words in sentences for at in (NO_PREDICATE, len(words) // 2)])
-    engine = Engine(trained.saved, len(learner.tags))
+    engine = CachedEngine(trained.saved, len(learner.tags))
     (emissions,) = engine.map_blocks(corpus.tokens(), lambda block: block.outputs(predicates))
     return RoleDataset(corpus, learner.tags, learner.gazetteer), [range(len(predicates))], emissions
 

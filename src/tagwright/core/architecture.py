@@ -7,6 +7,8 @@ from annotated_types import Interval, MaxLen
 
 LONGEST_NGRAM = 3
 MOST_MEMBERS = 8
+LONGEST_PASSAGE = 512
+TRANSFORMER = "transformer"  # The encoder that stands in for the word part and the context part.
 
 Width = Annotated[int, Interval(ge=1, le=4096)]
 WidthOrNone = Annotated[int, Interval(ge=0, le=4096)]
@@ -45,6 +47,10 @@ class Architecture:
     hidden_width: WidthOrNone = 0  # 0 for scores straight from the pooled states
     marks_shared_words: bool = False  # Whether the encoder is told which words the other text of a pair has too.
     ngrams: Annotated[int, Interval(ge=0, le=LONGEST_NGRAM)] = 0  # The longest n-grams that NBSVM adds scores for.
+
+    @property
+    def is_transformer(self) -> bool:
+        return TRANSFORMER in self.encoders
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from tagwright.core.architecture import LONGEST_NGRAM, Architecture
+from tagwright.core.architecture import LONGEST_NGRAM, LONGEST_PASSAGE, Architecture
 from tagwright.core.task_name import TaskName
 from tagwright.text.conventions import Conventions
 from tagwright.text.lexicon import Lexicon
@@ -29,6 +29,13 @@ class Training(Struct, frozen=True, omit_defaults=True):
     dev_score: float | None = None
 
 
+class Backbone(Struct, frozen=True):
+    """The pretrained encoder that a transformer was fine-tuned from."""
+
+    name: str
+    passage_length: Annotated[int, Meta(ge=8, le=LONGEST_PASSAGE)]  # The most pieces that it reads at once.
+
+
 class Description(Struct, frozen=True, kw_only=True, omit_defaults=True):
     task: TaskName
     labels: Annotated[list[str], Meta(min_length=1)]
@@ -38,12 +45,14 @@ class Description(Struct, frozen=True, kw_only=True, omit_defaults=True):
     gazetteers: dict[str, int]  # The number of names in each list.
     conventions: Conventions  # Without the segmenter, which is among the arrays.
     training: Training
+    backbone: Backbone | None = None  # Only a transformer has one.
 
     def __post_init__(self) -> None:
         architecture = self.architecture
         require(len(set(self.labels)) == len(self.labels), "each label is listed once")
         require(min((architecture.window, *architecture.filter_widths)) >= 1, "windows and filters have a width")
         require(0 <= architecture.ngrams <= LONGEST_NGRAM, "n-grams are short")
+        require(architecture.is_transformer == bool(self.backbone), "a transformer has a backbone")
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:
@@ -72,7 +81,7 @@ class Description(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def check_parts(self, graphs: Mapping[str, bytes], arrays: Mapping[str, Arrays]) -> None:
         """Raises ValueError or LookupError if they do not fit. Kernels trust every size that they are given."""
-        if graphs:
+        if graphs and not self.backbone:
             require(all(map(are_keys, arrays["vocabularies"].values())), "vocabularies hold keys")
         _check_lexicon(arrays.get("lexicon", {}))
         if "gazetteer" in arrays:

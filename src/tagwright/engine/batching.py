@@ -9,6 +9,7 @@ Result = TypeVar("Result")
 
 # Batches of text that fill about one look-up in the word cache.
 BATCH_CHARACTERS = 70_000
+TRANSFORMER_BATCH_CHARACTERS = 2000  # About half a second of work, so that even a short input keeps all threads busy.
 _MOST_ITEMS = 4096
 
 

@@ -19,8 +19,8 @@ MANIFEST = "model.json"
 # Where a run's folder keeps its model, apart from the reports that quote the user's sentences.
 RUN_MODEL = "model"
 # "verdict" is a classifier's head.
-_GRAPHS = ("word", "context", "verdict")
-_ARRAYS = ("lexicon", "vocabularies", "chain", "gazetteer", "rules", "ngrams")
+_GRAPHS = ("word", "context", "verdict", "transformer")
+_ARRAYS = ("lexicon", "vocabularies", "chain", "gazetteer", "rules", "ngrams", "tokenizer")
 # A model has those that it needs.
 FILES = [f"{name}.onnx" for name in _GRAPHS] + [f"{name}.safetensors" for name in _ARRAYS]
 

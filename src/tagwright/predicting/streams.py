@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tagwright.engine.batching import BATCH_CHARACTERS, batched, map_in_order
+from tagwright.engine.batching import batched, map_in_order
 from tagwright.errors import TagwrightError
 from tagwright.io.containers.delimited import GUARD, is_formula
 from tagwright.io.formats.delimited import delimited_rows
@@ -79,7 +79,7 @@ def record_batches(records: Iterable[Record], model: Model, count: Count) -> Ite
     def size(record: Record) -> int:
         return max(len(record.input or ""), sum(len(cell) for cell in record.cells.values() if isinstance(cell, str)))
 
-    for batch in batched(records, size, BATCH_CHARACTERS, model.batch_length):
+    for batch in batched(records, size, model.batch_characters, model.batch_length):
         yield batch
         count(len(batch))
 

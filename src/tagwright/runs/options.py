@@ -3,7 +3,7 @@
 import logging
 from collections import ChainMap, Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 
@@ -23,9 +23,11 @@ from tagwright.tasks.model import Model
 from tagwright.tasks.registry import TASKS, task_of
 from tagwright.text.lexicon import Lexicon, WordTable
 from tagwright.text.words import Words
+from tagwright.training.backbones import ENGLISH_BACKBONE, MULTILINGUAL_BACKBONE
 from tagwright.training.effects import Design, check_effects
-from tagwright.training.learner import Learner, Resources
+from tagwright.training.learner import Learner
 from tagwright.training.presets import DEFAULT_PRESET, Preset, preset_named
+from tagwright.training.resources import Resources
 from tagwright.training.settings import Settings, check_fit, configured, read_settings, setting_names
 from tagwright.training.warm_start import WarmStart, with_inherited_rate
 
@@ -129,6 +131,8 @@ class Options:
 
     def _beginning(self, corpus: Corpus) -> tuple[Preset, Resources]:
         preset = self.checked_preset(corpus.task)
+        if preset.architecture.is_transformer:
+            return replace(preset, backbone=preset.backbone or _backbone_for(corpus)), Resources()
         name_lists = read_gazetteers(_listed(self.gazetteers), self.encoding)
         if isinstance(self.vectors, Lexicon):
             return preset, Resources(self.vectors, name_lists)
@@ -219,3 +223,8 @@ def _check_built_in_coverage(lexicon: Lexicon, words: Counter[str]) -> bool:
             100 * coverage,
         )
     return coverage >= _POOR_COVERAGE
+
+
+def _backbone_for(corpus: Corpus) -> str:
+    is_english = _coverage(read_model(BUILT_IN).lexicon, word_counts(corpus)) >= _POOR_COVERAGE
+    return ENGLISH_BACKBONE if is_english else MULTILINGUAL_BACKBONE

@@ -26,7 +26,7 @@ from tagwright.text.keys import KeyIndex
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import Words
-from tagwright.training.dataset import windows_of
+from tagwright.training.cached_trainee import windows_of
 from tagwright.training.loop import torch_settings
 from tagwright.training.optimiser import Optimiser
 from tagwright.training.presets import Preset

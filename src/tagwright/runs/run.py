@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import msgspec
+import torch
 
 from tagwright.core.corpus import Corpus
 from tagwright.core.description import Training
@@ -22,7 +23,7 @@ from tagwright.tasks.loading import open_model
 from tagwright.tasks.registry import AnyModel, task_of
 from tagwright.tasks.scores import Scores
 from tagwright.training.learner import Learner
-from tagwright.training.loop import Schedule, fit, torch_settings
+from tagwright.training.loop import Loop, Schedule, torch_settings
 from tagwright.training.optimiser import DivergedError
 
 log = logging.getLogger(__name__)
@@ -115,19 +116,20 @@ def _improvements(
     preset, best_score = learner.preset, 0.0
     dev_data = "the training data" if dev and not history.is_held_out else None
     training = Training(preset.name, int(options.seed), dev_data)
-    if not learner.network:
+    trainee = learner.trainee
+    if not trainee:
         yield learner.snapshot(training)
         return
-    schedule = Schedule.fitting(learner.data.targets, preset, options.fixed_epochs)
-    network = learner.network.to(options.device)
-    for step in fit(network, learner.featuriser, learner.data, preset, schedule, options.seed):
+    schedule = Schedule.fitting(trainee.data.targets, preset, options.fixed_epochs)
+    trainee.network.to(options.device)
+    for step in Loop(trainee, preset, schedule, options.seed).steps():
         history.add(step, schedule.epochs)
         if on_progress:
             on_progress(step.progress)
         if not step.wants_check:
             continue
         so_far = msgspec.structs.replace(
-            training, words=len(learner.data), epoch=step.epoch, epochs=int(schedule.epochs)
+            training, words=len(trainee.data), epoch=step.epoch, epochs=int(schedule.epochs)
         )
         model = learner.snapshot(so_far)
         if not model.is_finite():  # The loss would show it only at the next step, if there is one.
@@ -135,7 +137,7 @@ def _improvements(
         line = f"Epoch {step.epoch}/{schedule.epochs}: loss {history.loss_since_check():.4f}"
         score = 0.0
         if dev:
-            measure, score = open_model(model).evaluate(dev).headline
+            measure, score = open_model(model, torch.get_num_threads()).evaluate(dev).headline
             model = model.described(training=msgspec.structs.replace(so_far, dev_score=score))
             history.dev_scores[step.epoch] = score
             line += f", {history.scored_on} {measure} {100 * score:.2f}"

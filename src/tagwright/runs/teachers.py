@@ -11,7 +11,7 @@ from typing import Protocol, runtime_checkable
 from tagwright.core.schemes import Scheme
 from tagwright.core.spans import Span, as_dicts
 from tagwright.engine.batching import batched
-from tagwright.errors import TagwrightError, require_extra
+from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.guards import file_mode
 from tagwright.io.hub import HUB_PREFIX, download_model
@@ -89,7 +89,6 @@ def load_teacher(names: Sequence[str], threads: int = 1, texts: Sequence[str] = 
 
 def _load_member(name: str, threads: int, texts: Sequence[str]) -> Teacher:
     if _is_hugging_face_model(name):
-        require_extra("distill", "transformers")
         from tagwright.runs.hub_teacher import HubTeacher
 
         return HubTeacher(name, texts)

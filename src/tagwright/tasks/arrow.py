@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from tagwright.engine.batching import BATCH_CHARACTERS, map_in_order
+from tagwright.engine.batching import map_in_order
 from tagwright.errors import require_extra
 from tagwright.text.characters import code_points
 from tagwright.text.layout import group_runs, items_of
@@ -71,13 +71,21 @@ def lists(bounds: np.ndarray, items: pa.Array, is_null: pa.Array | None = None) 
 
 
 def map_texts(
-    answer: Callable[[ArrowTexts], pa.Array], given: list[Any], kind: pa.DataType, *, batch_length: int, threads: int
+    answer: Callable[[ArrowTexts], pa.Array],
+    given: list[Any],
+    kind: pa.DataType,
+    *,
+    batch_characters: int,
+    batch_length: int,
+    threads: int,
 ) -> pa.Array | pa.ChunkedArray:
     """The answers for a column of texts, or two: an array for an array, and a chunked array for any other column."""
     columns = list(map(_strings, given))
     if len(columns[0]) != len(columns[-1]):
         raise ValueError(f"the columns have {len(columns[0])} and {len(columns[-1])} rows")
-    parts = map_in_order(lambda batch: answer(_texts(batch)), _batches(columns, batch_length), threads)
+    parts = map_in_order(
+        lambda batch: answer(_texts(batch)), _batches(columns, batch_characters, batch_length), threads
+    )
     results = pa.chunked_array(list(parts), kind)
     return results.combine_chunks() if isinstance(given[0], pa.Array) else results
 
@@ -97,12 +105,12 @@ def _strings(column: Any) -> pa.ChunkedArray:
     return column.cast(pa.large_string())
 
 
-def _batches(columns: list[pa.ChunkedArray], most_rows: int) -> Iterator[list[pa.Array]]:
+def _batches(columns: list[pa.ChunkedArray], most_bytes: int, most_rows: int) -> Iterator[list[pa.Array]]:
     """As `Model.batches` cuts them, but by bytes."""
     sizes = sum(pc.binary_length(column).fill_null(0).to_numpy() for column in columns)
-    least_size = BATCH_CHARACTERS // most_rows
+    least_size = most_bytes // most_rows
     bounds = np.append(0, np.maximum(sizes, least_size).cumsum())
-    for first, last in pairwise(group_runs(bounds, BATCH_CHARACTERS).tolist()):
+    for first, last in pairwise(group_runs(bounds, most_bytes).tolist()):
         yield [pa.concat_arrays(column[first:last].chunks) for column in columns]
 
 

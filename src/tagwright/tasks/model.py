@@ -16,7 +16,7 @@ from tagwright.core.markup import Line
 from tagwright.core.migration import FORMAT_VERSION
 from tagwright.core.saved_model import SavedModel
 from tagwright.core.task_name import TaskName
-from tagwright.engine.batching import BATCH_CHARACTERS, batched, map_in_order
+from tagwright.engine.batching import BATCH_CHARACTERS, TRANSFORMER_BATCH_CHARACTERS, batched, map_in_order
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.given import Data
@@ -58,6 +58,7 @@ class Model(ABC, Generic[ResultType, ScoresType]):
         self.label_names = np.array(self.labels, object)  # To be indexed by an array of labels' numbers.
         self.conventions = saved.conventions
         self.tokeniser = Tokeniser(self.conventions)
+        self.batch_characters = TRANSFORMER_BATCH_CHARACTERS if saved.description.backbone else BATCH_CHARACTERS
 
     def predict(self, text: str) -> ResultType:
         """The result for one document."""
@@ -88,16 +89,23 @@ class Model(ABC, Generic[ResultType, ScoresType]):
             wanted = "one column" if self.texts_per_input == 1 else "two columns"
             raise TypeError(f"this model takes {wanted} of strings")
         kind = result_type(self.result_schema)
-        return map_texts(self._arrow_results, columns, kind, batch_length=self.batch_length, threads=self.threads)
+        return map_texts(
+            self._arrow_results,
+            columns,
+            kind,
+            batch_characters=self.batch_characters,
+            batch_length=self.batch_length,
+            threads=self.threads,
+        )
 
     def batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
         """The inputs in runs that `predict_batch` answers in bounded memory."""
-        return batched(checked_texts(texts), len, BATCH_CHARACTERS, self.batch_length)
+        return batched(checked_texts(texts), len, self.batch_characters, self.batch_length)
 
     @property
     def batch_length(self) -> int:
         """The most inputs in a batch, however short. A label's score takes as much room as a character."""
-        return max(1, BATCH_CHARACTERS // max(_LEAST_TEXT_SIZE, self.scores_per_input))
+        return max(1, self.batch_characters // max(_LEAST_TEXT_SIZE, self.scores_per_input))
 
     def input_of(self, texts: Sequence[str]) -> str | tuple[str, ...]:
         """One input for `predict_many`, from its `texts_per_input` texts."""

@@ -4,12 +4,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tagwright.core.architecture import TRANSFORMER
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.nn.cells import CELLS
 from tagwright.training.presets import Preset
 
 _READ_WITHOUT_A_NETWORK = ("preset", "encoders", "ngrams", "svm_share", "balance", "epochs")
+_READ_BY_A_TRANSFORMER = (
+    *("preset", "backbone", "head", "reads_documents", "lone_sentences", "balance"),
+    *("learning_rate", "weight_decay", "warm_up", "clip", "batch_size", "epochs", "least_steps", "most_epochs"),
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,8 @@ def check_effects(names: Collection[str], design: Design) -> None:
     for name in names:
         if not design.preset.architecture.encoders and name not in _READ_WITHOUT_A_NETWORK:
             raise TagwrightError(f"the setting {name} has no effect without a network; leave it out")
+        if design.preset.name == TRANSFORMER and name not in _READ_BY_A_TRANSFORMER:
+            raise TagwrightError(f"the setting {name} has no effect on a transformer; leave it out")
     for name in design.unread_settings:
         if name in names:
             raise TagwrightError(f"the setting {name} has no effect on {design.task.data}; leave it out")
@@ -54,6 +61,7 @@ def _training_needs(design: Design) -> list[_Need]:
     preset = design.preset
     starts_built_in = design.may_inherit and preset.architecture.vectors != "none"
     return [
+        _Need("backbone", preset.architecture.is_transformer, "without a transformer", f"--preset {TRANSFORMER}"),
         _Need("svm_share", preset.architecture.ngrams > 0, "without n-grams", "--set ngrams=2"),
         _Need("inherits inherited_learning_rate", not design.is_continued, "with --from"),
         _Need("inherits inherited_learning_rate", starts_built_in, "without the built-in vectors"),
@@ -90,6 +98,7 @@ def _context_needs(design: Design) -> list[_Need]:
     has_activation = "window" in encoders or reads_sentence or has_branches
     is_linear_tagger = encoders == {"linear"} and design.scores_tags
     has_layers = reads_sentence or (is_recurrent and architecture.layers > 1)
+    sees_documents = architecture.note_width > 0 or architecture.is_transformer
     lstm, window = "--encoder lstm", "--encoder window"
     return [
         _Need("direction layers recurrent_inputs", is_recurrent, "without a recurrent encoder", lstm),
@@ -99,6 +108,6 @@ def _context_needs(design: Design) -> list[_Need]:
         _Need("dropout.outputs", not is_linear_tagger or architecture.note_width > 0, "on a linear tagger", window),
         _Need("dropout.branch", has_branches, "unless recurrent_inputs leaves some of the window's units aside"),
         _Need("dropout.layers", has_layers, "on an encoder of one layer", f"{lstm} --set layers=2"),
-        _Need("reads_documents", architecture.note_width > 0, "without the document layer", "--set note_width=32"),
+        _Need("reads_documents", sees_documents, "without the document layer", "--set note_width=32"),
         _Need("combination", len(architecture.encoders) > 1, "on a single encoder", "--encoder window,window"),
     ]

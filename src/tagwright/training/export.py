@@ -15,11 +15,11 @@ class ExportedPart:
     """Tracing takes seconds, so it is done once. Each weight keeps its name in the graph and is refreshed by it."""
 
     def __init__(self, part: nn.Module, example: dict[str, Tensor]) -> None:
-        self._part = part
         self._model = _trace(part, example)
 
-    def to_bytes(self) -> bytes:
-        weights = self._part.state_dict()
+    def to_bytes(self, part: nn.Module) -> bytes:
+        """With the weights of `part`, which is built like the one that was traced."""
+        weights = part.state_dict()
         for tensor in self._model.graph.initializer:
             if tensor.name in weights:
                 tensor.CopyFrom(onnx.numpy_helper.from_array(weights[tensor.name].cpu().numpy(), tensor.name))

@@ -4,19 +4,15 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
-from tagwright.nn.network import Network
-from tagwright.text.featuriser import Featuriser
-from tagwright.training.dataset import Dataset
 from tagwright.training.optimiser import DivergedError, Optimiser
 from tagwright.training.presets import Preset
+from tagwright.training.trainee import Trainee
 
-_MOST_EPOCHS = 150
-_MOST_CHECKS = 20
 _LEAST_BATCHES = 100  # In an epoch, as far as smaller batches can bring that about.
 
 
@@ -39,28 +35,53 @@ class Schedule:
         smallest = max(1, preset.batch_size // 4)
         batch_size = min(preset.batch_size, max(smallest, targets // _LEAST_BATCHES))
         enough = math.ceil(preset.least_steps / math.ceil(targets / batch_size))
-        return cls(epochs or max(preset.epochs, min(enough, _MOST_EPOCHS)), batch_size)
+        return cls(epochs or max(preset.epochs, min(enough, preset.most_epochs)), batch_size)
 
 
-def fit(
-    network: Network, featuriser: Featuriser, data: Dataset, preset: Preset, schedule: Schedule, seed: int
-) -> Iterator[Step]:
-    random, optimiser = np.random.default_rng(seed), Optimiser(network, preset)
-    check_every = math.ceil(schedule.epochs / _MOST_CHECKS)
-    for epoch in range(1, schedule.epochs + 1):
-        network.train()
-        plan = data.shuffled(schedule.batch_size, preset.lone_sentences, random)
-        for done, batch in enumerate(data.batches(plan, network, featuriser, preset.dropout.tokens), 1):
-            scores = network(batch.words, batch.windows, batch.context)
-            if not math.isfinite(scores.detach().sum()):
-                raise DivergedError
-            loss = network.loss(scores, batch.allowed, batch.sentences)
-            middle_of_step = (epoch - 1 + (done - 0.5) / len(plan)) / schedule.epochs
-            # By the usual size, so that each target counts the same, however large its batch happens to be.
-            norm = optimiser.step(loss / schedule.batch_size, middle_of_step)
-            wants_check = done == len(plan) and (schedule.epochs - epoch) % check_every == 0
-            progress = (epoch - 1 + done / len(plan)) / schedule.epochs
-            yield Step(epoch, progress, loss.item() / len(scores), norm, wants_check)
+class Loop:
+    """Between any two steps its state can be saved. A new loop that is given it goes on from there."""
+
+    def __init__(self, trainee: Trainee, preset: Preset, schedule: Schedule, seed: int) -> None:
+        self._trainee, self._schedule = trainee, schedule
+        self._optimiser = Optimiser(trainee.network, preset, trainee.rate_factor)
+        self._random = np.random.default_rng(seed)
+        self._epoch, self._done = 1, 0  # And how many of its batches.
+        self._before_shuffling = self._random.bit_generator.state
+
+    def steps(self) -> Iterator[Step]:
+        trainee, epochs, batch_size = self._trainee, self._schedule.epochs, self._schedule.batch_size
+        check_every = math.ceil(epochs / trainee.most_checks)
+        for epoch in range(self._epoch, epochs + 1):
+            self._epoch, self._before_shuffling = epoch, self._random.bit_generator.state
+            trainee.network.train()
+            plan = trainee.shuffled(batch_size, self._random)
+            for done, runs in enumerate(plan[self._done :], self._done + 1):
+                batch = trainee.data.batch(runs)
+                scores = trainee.scores(batch)
+                if not math.isfinite(scores.detach().sum()):
+                    raise DivergedError
+                loss = trainee.network.loss(scores, trainee.data.allowed_answers(batch), batch.sentences)
+                middle_of_step = (epoch - 1 + (done - 0.5) / len(plan)) / epochs
+                # By the usual size, so that each target counts the same, however large its batch happens to be.
+                norm = self._optimiser.step(loss / batch_size, middle_of_step)
+                self._done = done
+                wants_check = done == len(plan) and (epochs - epoch) % check_every == 0
+                yield Step(epoch, (epoch - 1 + done / len(plan)) / epochs, loss.item() / len(scores), norm, wants_check)
+            self._done = 0
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "position": (self._epoch, self._done),
+            "shuffling": self._before_shuffling,
+            "noise": torch.get_rng_state(),
+            "optimiser": self._optimiser.state(),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._epoch, self._done = state["position"]
+        self._random.bit_generator.state = state["shuffling"]
+        torch.set_rng_state(state["noise"])
+        self._optimiser.restore(state["optimiser"])
 
 
 @contextmanager

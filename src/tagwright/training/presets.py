@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from annotated_types import Interval
 
-from tagwright.core.architecture import Architecture, Dropout
+from tagwright.core.architecture import TRANSFORMER, Architecture, Dropout
 from tagwright.errors import TagwrightError
 
 DEFAULT_PRESET = "fast"  # Every task has one of this name.
@@ -32,6 +32,8 @@ class Preset:
     # The length of training follows the data: `epochs` at first, but a small corpus still gets `least_steps`.
     epochs: Count = 16
     least_steps: Count = 1000
+    most_epochs: Count = 150  # As far as `least_steps` may raise them.
+    backbone: str = ""  # A transformer's. By default it is chosen by the corpus's language.
     svm_share: Share = 0.25  # NBSVM's weights are this much the SVM's own, and otherwise their mean magnitude.
     balance: Share = 0.0  # At 1, classes are scored as if they were equally common.
 
@@ -46,6 +48,26 @@ class Preset:
             dropout=replace(self.dropout, **dropout or {}),
             **own,
         )
+
+
+TRANSFORMER_PRESET = Preset(
+    TRANSFORMER,
+    Architecture(
+        vectors="none",
+        features="none",
+        word_width=0,
+        window=1,
+        encoders=(TRANSFORMER,),
+        note_width=0,
+        pooling=("mean",),
+    ),
+    learning_rate=5e-5,
+    weight_decay=0.01,
+    warm_up=0.1,
+    clip=1.0,
+    epochs=3,
+    most_epochs=20,
+)
 
 
 def by_name(presets: Iterable[Preset]) -> dict[str, Preset]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from tagwright.core.architecture import Architecture
+from tagwright.core.architecture import TRANSFORMER, Architecture
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source, read_text
 from tagwright.nn.encoders import ENCODERS
@@ -46,7 +46,10 @@ def configured(preset: Preset, settings: Settings) -> Preset:
         if isinstance(home[field], list | tuple) and not isinstance(value, list | tuple):
             value = str(value).replace(",", " ").split()
         home[field] = value
-    return _validated(values)
+    changed = _validated(values)
+    if changed.architecture.is_transformer and not preset.architecture.is_transformer:
+        raise TagwrightError(f"a transformer is a preset, not an encoder; pass --preset {TRANSFORMER}")
+    return changed
 
 
 def _validated(values: dict[str, Any]) -> Preset:
@@ -57,7 +60,7 @@ def _validated(values: dict[str, Any]) -> Preset:
         name = ".".join(part for part in fault["loc"] if isinstance(part, str)).removeprefix("architecture.")
         raise TagwrightError(f"the setting {name} cannot be {fault['input']!r}: {fault['msg'].lower()}") from None
     for encoder in preset.architecture.encoders:
-        if encoder not in ENCODERS:
+        if encoder not in ENCODERS and encoder != TRANSFORMER:
             raise TagwrightError(f"the setting encoders cannot be {encoder!r}: choose from {', '.join(ENCODERS)}")
     return preset
 

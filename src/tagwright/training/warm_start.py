@@ -32,6 +32,10 @@ class WarmStart:
     @classmethod
     def continuing(cls, saved: SavedModel[Description], labels: Iterable[str]) -> "WarmStart":
         """To go on from this model, on data with these labels."""
+        if saved.description.backbone:
+            raise TagwrightError(
+                "a saved transformer's weights are rounded; train it anew, on the old and the new data"
+            )
         has_new_labels = not set(labels) <= set(saved.description.labels)
         is_linear = "linear" in saved.description.architecture.encoders
         if not saved.graphs or (is_linear and has_new_labels):

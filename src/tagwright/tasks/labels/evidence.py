@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from tagwright.core.markup import AGAINST, FOR, Line, Snippet
 
 
@@ -15,6 +17,13 @@ class Evidence(NamedTuple):
     text: str
     weight: float
     part: int = 0
+
+
+class Weighed(NamedTuple):
+    """Runs of words, each with what it adds to a label's log-odds."""
+
+    runs: np.ndarray  # [n, 2]: the first word of each run, and the one after its last.
+    weights: np.ndarray  # [n]
 
 
 def draw_evidence(texts: Sequence[str], evidence: Sequence[Evidence]) -> list[Line]:

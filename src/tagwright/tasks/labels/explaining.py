@@ -1,14 +1,14 @@
 """Which n-grams drove a classifier's decision."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from tagwright.tasks.labels.description import NETWORK, NGRAMS
-from tagwright.tasks.labels.evidence import Evidence
+from tagwright.tasks.labels.evidence import Evidence, Weighed
 from tagwright.tasks.labels.ngram_table import NgramTable
 from tagwright.tasks.labels.text_network import SavedTextNetwork
+from tagwright.tasks.labels.text_transformer import SavedTextTransformer
 from tagwright.text.keys import MISSING
 from tagwright.text.ngrams import ngram_spans
 from tagwright.text.tokens import Tokens
@@ -16,17 +16,12 @@ from tagwright.text.tokens import Tokens
 _WEIGHTS_AT_ONCE = 1_000_000
 
 
-class _Weighed(NamedTuple):
-    runs: np.ndarray  # [n, 2]: the first word of each run, and the one after its last.
-    weights: np.ndarray  # [n]
-
-
 def evidence_for(
     texts: Sequence[str],
     tokens: Tokens,
     contrast: np.ndarray,
     blend: Mapping[str, float],
-    network: SavedTextNetwork | None,
+    network: SavedTextNetwork | SavedTextTransformer | None,
     table: NgramTable | None,
     most: int,
 ) -> list[Evidence]:
@@ -36,7 +31,7 @@ def evidence_for(
         return []
     parts = []
     if network:
-        parts += _of_network(network, tokens, blend[NETWORK] * contrast)
+        parts += network.weighed(tokens, blend[NETWORK] * contrast)
     if table:
         parts.append(_of_table(table, tokens, blend[NGRAMS] * contrast))
     runs = np.concatenate([part.runs for part in parts])
@@ -62,34 +57,10 @@ def _evidence(texts: Sequence[str], tokens: Tokens, first_word: int, end_word: i
     return Evidence(start, end, texts[part][start:end], float(weight), part)
 
 
-def _of_table(table: NgramTable, tokens: Tokens, contrast: np.ndarray) -> _Weighed:
+def _of_table(table: NgramTable, tokens: Tokens, contrast: np.ndarray) -> Weighed:
     entries, _ = table.entries(tokens.words.normalised_folded_keys(), tokens.texts)
     is_known = entries != MISSING
     runs = ngram_spans(len(tokens.words.starts), table.longest)[is_known]
     # A row has a weight for each label, so only some are gathered at a time.
     groups = np.array_split(entries[is_known], 1 + len(runs) * len(contrast) // _WEIGHTS_AT_ONCE)
-    return _Weighed(runs, np.concatenate([table.weights[group] @ contrast for group in groups]))
-
-
-def _of_network(network: SavedTextNetwork, tokens: Tokens, contrast: np.ndarray) -> list[_Weighed]:
-    """A pooled value contributes what the head loses without it, and passes that to where its filter peaked."""
-    pool = network.pool(tokens)
-    values = pool.values.ravel()
-    without_each = values * (1 - np.eye(len(values), dtype=np.float32))
-    losses = (network.head(values) - network.head(without_each)) @ contrast
-    contributions = losses.reshape(pool.values.shape)  # [texts, poolings, width]
-    unclaimed = np.ones(pool.values.shape, bool)
-    reaches, reach_of_unit = np.unique(network.reach, axis=0, return_inverse=True)
-    has_reach = np.eye(len(reaches))[reach_of_unit.ravel()]  # [width, reaches]
-
-    def read(states: np.ndarray, start: int) -> _Weighed:
-        words = start + np.arange(len(states))
-        text_of = tokens.texts.searchsorted(words, side="right") - 1
-        sentence_of = tokens.sentences.searchsorted(words, side="right") - 1
-        by_unit = (pool.shares(states, start, unclaimed) * contributions[text_of]).sum(1)  # [words, width]
-        weights = by_unit @ has_reach  # [words, reaches]
-        runs = words[:, None, None] + reaches  # [words, reaches, 2]
-        runs = runs.clip(tokens.sentences[sentence_of, None, None], tokens.sentences[sentence_of + 1, None, None])
-        return _Weighed(runs[weights != 0], weights[weights != 0])
-
-    return network.map_states(tokens, read)
+    return Weighed(runs, np.concatenate([table.weights[group] @ contrast for group in groups]))

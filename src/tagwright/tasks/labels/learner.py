@@ -6,12 +6,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from tagwright.core.corpus import Corpus
 from tagwright.core.description import Arrays
 from tagwright.core.examples import LabelledText
 from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
+from tagwright.nn.losses import label_loss
 from tagwright.nn.network import TextNetwork
 from tagwright.tasks.labels.calibration import calibrated_classifier
 from tagwright.tasks.labels.dataset import TextDataset
@@ -21,8 +23,12 @@ from tagwright.tasks.labels.presets import PAIR_PRESETS, TEXT_PRESETS
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
-from tagwright.training.learner import Learner, Resources
+from tagwright.training.cached_trainee import CachedTrainee
+from tagwright.training.learner import Learner
 from tagwright.training.presets import Preset
+from tagwright.training.resources import Resources
+from tagwright.training.trainee import Trainee
+from tagwright.training.transformer_trainee import TransformerTrainee
 from tagwright.training.warm_start import WarmStart
 
 _TAGGING_SETTINGS = ("head", "note_width", "combination", "lone_sentences", "reads_documents")
@@ -47,8 +53,7 @@ class TextLearner(Learner):
             raise TagwrightError("every text is empty; check --text-column")
         self._ngrams = fit_nbsvm(corpus, tokens, self.labels, preset) if self.architecture.ngrams else None
         if self.architecture.encoders:
-            self.data = TextDataset(corpus, tokens, self.labels, self.gazetteer, self.architecture.marks_shared_words)
-            self._build()
+            self.trainee = self._trainee(TextDataset(corpus, tokens, self.labels, self.architecture.marks_shared_words))
 
     @classmethod
     def warm_start_from(cls, saved: SavedModel[ClassifierDescription], corpus: Corpus[LabelledText]) -> WarmStart:
@@ -73,22 +78,29 @@ class TextLearner(Learner):
     def _tokens_of(self, corpus: Corpus[LabelledText]) -> Tokens:
         return Tokeniser(self.conventions)(corpus.texts())[0]
 
-    def _build(self) -> None:
-        sizes = self._choose_inputs() | {"labels": len(self.labels)}
+    def _trainee(self, data: TextDataset) -> Trainee:
+        if self.architecture.is_transformer:
+            return TransformerTrainee(data, self.preset, self._loss, self._first_biases(data))
+        trainee = CachedTrainee(data, self.architecture, self.preset, self._resources, self.gazetteer)
+        sizes = trainee.sizes | {"labels": len(self.labels)}
         network = TextNetwork(
             self.architecture, sizes, self.preset.dropout, pairs=self.takes_pairs, multiple=self._has_several
         )
-        head = network.verdict
-        # It starts out by guessing each label as often as it occurs.
-        shares = (torch.tensor(self._label_counts) + 1) / (self.data.targets + 2)
-        head.output.bias.data = shares.logit() if self._has_several else shares.log()
-        examples = self._example_inputs(network, sizes) | {HEAD_GRAPH: {"pooled": torch.zeros(3, head.width)}}
-        self._start(network, examples, self.labels)
-        self.network = network
+        network.verdict.output.bias.data = self._first_biases(data)
+        trainee.start(network, self.labels, {HEAD_GRAPH: {"pooled": torch.zeros(3, network.verdict.width)}})
+        return trainee
+
+    def _first_biases(self, data: TextDataset) -> Tensor:
+        """A network starts out by guessing each label as often as it occurs."""
+        shares = (torch.tensor(self._label_counts) + 1) / (data.targets + 2)
+        return shares.logit() if self._has_several else shares.log()
+
+    def _loss(self, scores: Tensor, allowed: np.ndarray, sentences: np.ndarray) -> Tensor:
+        return label_loss(scores, allowed, self._has_several)
 
     def _own_description(self, shared_fields: dict[str, Any]) -> ClassifierDescription:
         blend = {}
-        if self.network:
+        if self.trainee:
             blend[NETWORK] = 1.0
         if self._ngrams:
             blend[NGRAMS] = 1.0

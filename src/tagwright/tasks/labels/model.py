@@ -13,7 +13,7 @@ from tagwright.core.markup import Line
 from tagwright.core.notes import Notes
 from tagwright.core.saved_model import SavedModel
 from tagwright.core.task_name import TaskName
-from tagwright.engine.batching import BATCH_CHARACTERS, batched
+from tagwright.engine.batching import batched
 from tagwright.io.spelling import one_spelling
 from tagwright.io.tags import folded
 from tagwright.tasks.labels.description import NETWORK, NGRAMS, ClassifierDescription
@@ -30,6 +30,7 @@ from tagwright.tasks.labels.results import (
 )
 from tagwright.tasks.labels.scores import TextScores
 from tagwright.tasks.labels.text_network import SavedTextNetwork
+from tagwright.tasks.labels.text_transformer import SavedTextTransformer
 from tagwright.tasks.model import Model, checked_list, checked_text
 from tagwright.text.tokens import Tokens
 
@@ -52,7 +53,8 @@ class Classifier(Model[Prediction, TextScores]):
         self.scores_per_input = len(self.labels)
         self.has_several_labels = description.several_labels
         self.result_schema = SeveralLabelsResult if self.has_several_labels else LabelResult
-        self._network = SavedTextNetwork(saved, self.texts_per_input) if saved.graphs else None
+        network_type = SavedTextTransformer if description.backbone else SavedTextNetwork
+        self._network = network_type(saved, self.texts_per_input) if saved.graphs else None
         longest = description.architecture.ngrams
         self._table = NgramTable(longest, **saved.arrays[NGRAMS]) if longest else None
         self._biases = np.array(description.biases, float)
@@ -68,7 +70,7 @@ class Classifier(Model[Prediction, TextScores]):
         if not self.is_pair:
             return super().batches(texts)
         pairs = map(_checked_pair, texts)
-        return batched(pairs, lambda pair: len(pair[0]) + len(pair[1]), BATCH_CHARACTERS, self.batch_length)
+        return batched(pairs, lambda pair: len(pair[0]) + len(pair[1]), self.batch_characters, self.batch_length)
 
     def explain(self, text: str | Sequence[str], partner: str | None = None, *, most: int = 8) -> Explanation:
         """The prediction, and the n-grams that weighed most for or against its label."""

@@ -1,7 +1,7 @@
 """The classifiers of texts, and of pairs."""
 
-from tagwright.core.architecture import Architecture, Dropout
-from tagwright.training.presets import Preset, by_name
+from tagwright.core.architecture import TRANSFORMER, Architecture, Dropout
+from tagwright.training.presets import TRANSFORMER_PRESET, Preset, by_name
 
 _TEXTS = Preset(
     "fast",
@@ -44,8 +44,10 @@ _TEXT_LSTM = _KIM.derived(
     learning_rate=3e-3,
 )
 _TEXT_BILSTM = _TEXT_LSTM.derived("bilstm", direction="both", window_width=150, state_width=150, pooling=("max",))
+_TRANSFORMER = TRANSFORMER_PRESET.derived(TRANSFORMER, learning_rate=3e-5, batch_size=32, least_steps=300)
 _CLASSIFIERS = [
     _TEXTS,
+    _TRANSFORMER,
     _KIM,
     Preset("nbsvm", Architecture(vectors="none", features="none", encoders=(), ngrams=2)),
     _TEXT_LSTM,
@@ -65,4 +67,4 @@ _PAIR_CLASSIFIERS = [
 ]
 
 TEXT_PRESETS = by_name(_CLASSIFIERS)
-PAIR_PRESETS = by_name(_PAIR_CLASSIFIERS)
+PAIR_PRESETS = by_name([*_PAIR_CLASSIFIERS, _TRANSFORMER])

@@ -9,15 +9,14 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.examples import RoleSentence
 from tagwright.tasks.spans.dataset import TagDataset
 from tagwright.text.layout import NO_PREDICATE
-from tagwright.text.phrases import Gazetteer
 from tagwright.text.tokens import MAX_SENTENCE
 
 
 class RoleDataset(TagDataset):
     """Each sentence comes once without a predicate, and once for each of its frames."""
 
-    def __init__(self, corpus: Corpus[RoleSentence], tags: TagSet, gazetteer: Gazetteer | None = None) -> None:
-        super().__init__(corpus, tags, gazetteer)
+    def __init__(self, corpus: Corpus[RoleSentence], tags: TagSet) -> None:
+        super().__init__(corpus, tags)
         predicates: list[int] = []
         for example in corpus.examples:
             for predicate in [NO_PREDICATE, *(frame.predicate for frame in example.frames)]:

@@ -17,8 +17,8 @@ from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.segmenting import segmented
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
-from tagwright.training.learner import Resources
 from tagwright.training.presets import Preset
+from tagwright.training.resources import Resources
 
 _CALIBRATING_SENTENCES = 500  # Each temperature takes a run of the whole model.
 
@@ -38,8 +38,7 @@ class RoleLearner(ChainLearner):
     def __init__(self, corpus: Corpus[RoleSentence], preset: Preset, resources: Resources) -> None:
         conventions = resources.continued.conventions if resources.continued else conventions_of(corpus)
         self._prepare(corpus, preset, resources, segmented(corpus, conventions, has_spans=False).conventions)
-        self.data = RoleDataset(corpus, self.tags, self.gazetteer)
-        self._build(has_documents=False, example_predicates=np.array([3, 5]))
+        self._build(RoleDataset(corpus, self.tags), has_documents=False, example_predicates=np.array([3, 5]))
 
     def calibrated(self, model: SavedModel[ChainDescription], dev: Corpus[RoleSentence]) -> SavedModel:
         return with_temperature(model, _argument_outcomes(model, dev.examples[:_CALIBRATING_SENTENCES]))

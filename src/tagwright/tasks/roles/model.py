@@ -15,7 +15,7 @@ from tagwright.core.saved_model import SavedModel
 from tagwright.core.schemes import Scheme, tags_of
 from tagwright.core.span_arrays import SpanArrays, by_owner, owner_bounds
 from tagwright.core.spans import Span, as_dicts
-from tagwright.engine.engine import BLOCK_WORDS, Block, Engine
+from tagwright.engine.cached import BLOCK_WORDS, CachedBlock, CachedEngine
 from tagwright.errors import TagwrightError
 from tagwright.tasks.model import Model, checked_list
 from tagwright.tasks.roles.results import Frame, FrameArrays, FramesResult, draw_frames
@@ -46,7 +46,7 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
     def __init__(self, saved: SavedModel[ChainDescription], threads: int = 1, min_score: float = 0) -> None:
         super().__init__(saved, threads, min_score)
         self.tags = TagSet(self.labels)
-        self._engine = Engine(saved, len(self.tags))
+        self._engine = CachedEngine(saved, len(self.tags))
         transitions, temperature = saved.arrays["chain"]["transitions"], saved.description.temperature
         self.decoder = Decoder(self.tags, transitions, temperature)
         self._predicate_label = self.labels.index(PREDICATE)
@@ -103,7 +103,7 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
     def find(self, tokens: Tokens, given: np.ndarray | None = None) -> FrameArrays:
         """The frames of a batch, by its words. `given` has the words that are predicates, in order."""
 
-        def read(block: Block) -> list[FrameArrays]:
+        def read(block: CachedBlock) -> list[FrameArrays]:
             predicates = self._predicates_in(block) if given is None else self._given_in(block, given)
             owners = block.sentences.searchsorted(predicates.starts - block.start, side="right") - 1
             # Each predicate takes a reading of its sentence. They run in groups that are no larger than a block.
@@ -113,19 +113,19 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
 
         return FrameArrays.joined(list(chain.from_iterable(self._engine.map_blocks(tokens, read))))
 
-    def _predicates_in(self, block: Block) -> SpanArrays:
+    def _predicates_in(self, block: CachedBlock) -> SpanArrays:
         emissions = block.outputs(np.full(len(block.sentences) - 1, NO_PREDICATE))
         of_two_tags = np.ascontiguousarray(emissions[:, self._predicate_tags])
         answers = self._predicate_decoder(of_two_tags, block.sentences, block.start)
         found = answers.take(answers.labels == _YES).at_least(self.min_score)
         return found._replace(labels=np.full_like(found.labels, self._predicate_label))
 
-    def _given_in(self, block: Block, given: np.ndarray) -> SpanArrays:
+    def _given_in(self, block: CachedBlock, given: np.ndarray) -> SpanArrays:
         first, last = given.searchsorted([block.start, block.start + block.sentences[-1]])
         words = given[first:last]
         return SpanArrays(words, words + 1, np.full(len(words), self._predicate_label), np.ones(len(words)))
 
-    def _arguments_in(self, block: Block, owners: np.ndarray, predicates: SpanArrays) -> FrameArrays:
+    def _arguments_in(self, block: CachedBlock, owners: np.ndarray, predicates: SpanArrays) -> FrameArrays:
         """`owners` has each predicate's sentence. A sentence is read once for each of its predicates:
 
         block       cooks sold mugs and left | ...

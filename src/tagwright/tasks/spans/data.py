@@ -13,7 +13,7 @@ from tagwright.tasks.data import inconsistencies
 from tagwright.tasks.spans.sentence_data import SentenceData, placed_sentences
 from tagwright.text.conventions import Conventions
 
-_PASSAGE_SENTENCES = 10
+_UNIT_SENTENCES = 10
 _LONGEST_PHRASE = 8
 
 
@@ -42,9 +42,9 @@ class SpanData(SentenceData[TaggedDocument]):
         if len(corpus.examples) >= least:
             return corpus.examples
         return [
-            TaggedDocument(document.sentences[first : first + _PASSAGE_SENTENCES], place=document.place)
+            TaggedDocument(document.sentences[first : first + _UNIT_SENTENCES], place=document.place)
             for document in corpus.examples
-            for first in range(0, len(document.sentences), _PASSAGE_SENTENCES)
+            for first in range(0, len(document.sentences), _UNIT_SENTENCES)
         ]
 
     def unit_size(self, unit: TaggedDocument) -> int:

@@ -11,7 +11,7 @@ from msgspec.json import encode
 from tagwright.core.schemes import OUTSIDE
 from tagwright.core.spans import Span
 from tagwright.engine.batching import BATCH_CHARACTERS
-from tagwright.engine.engine import BLOCK_WORDS
+from tagwright.engine.cached import BLOCK_WORDS
 from tagwright.tasks.model import ModelType
 from tagwright.tasks.query import Parameters, Query
 from tagwright.tasks.serving import Fragments, ParameterError, Serving, json_array, offsets_in, refuse

@@ -19,8 +19,8 @@ from tagwright.tasks.spans.partial_labels import left_open, with_own_spans
 from tagwright.tasks.spans.presets import TAGGER_PRESETS
 from tagwright.tasks.spans.segmenting import cut_again, segmented
 from tagwright.tasks.spans.supervision import cut_between_spans
-from tagwright.training.learner import Resources
 from tagwright.training.presets import Preset
+from tagwright.training.resources import Resources
 from tagwright.training.warm_start import WarmStart
 
 log = logging.getLogger(__name__)
@@ -42,8 +42,8 @@ class SpanLearner(ChainLearner):
         if copies > 1:  # Each epoch reads them all.
             preset = replace(preset, epochs=math.ceil(1.5 * preset.epochs / copies))
         self._prepare(corpus, preset, resources, conventions)
-        self.data = TagDataset(cut_between_spans(corpus), self.tags, self.gazetteer)
-        self._build(has_documents=any(len(document.sentences) > 1 for document in corpus.examples))
+        data = TagDataset(cut_between_spans(corpus), self.tags)
+        self._build(data, has_documents=any(len(document.sentences) > 1 for document in corpus.examples))
 
     @classmethod
     def warm_start_from(cls, saved: SavedModel[ChainDescription], corpus: Corpus[TaggedDocument]) -> WarmStart:

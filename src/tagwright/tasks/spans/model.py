@@ -15,7 +15,7 @@ from tagwright.core.schemes import Scheme, tags_of
 from tagwright.core.span_arrays import SpanArrays, by_owner
 from tagwright.core.spans import Span, as_dicts
 from tagwright.engine.batching import Result, batched, map_in_order
-from tagwright.engine.engine import Block, Engine
+from tagwright.engine.engine import Block, engine_for
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.offsets import tokenised
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from tagwright.tasks.arrow import ArrowTexts
 
 _Document = Sequence[Sequence[str]]  # Tokenised sentences.
-_BATCH_WORDS = 14_000
+_CHARACTERS_IN_A_WORD = 5
 
 
 class Tagger(Model[list[Span], TagScores]):
@@ -52,7 +52,7 @@ class Tagger(Model[list[Span], TagScores]):
         self.scheme = Scheme.PLAIN if description.plain else Scheme.IOB2
         self.reads_documents = description.architecture.reads_documents
         self.decoder = Decoder(self.tags, saved.arrays["chain"]["transitions"], description.temperature)
-        self._engine = Engine(saved, len(self.tags))
+        self._engine = engine_for(saved, len(self.tags))
         self._rules = Rules(**saved.arrays["rules"]) if "rules" in saved.arrays else None
 
     def with_rules(self, rules: Source | Mapping[str, str], encoding: str | None = None) -> "Tagger":
@@ -119,7 +119,7 @@ class Tagger(Model[list[Span], TagScores]):
             emissions = block.outputs()  # [words, tags]
             if self._rules:
                 words = tokens.words.take(slice(block.start, block.start + len(emissions)))
-                self._rules.apply(emissions, words, block.cache.normalised_keys(block.slots), block.sentences)
+                self._rules.apply(emissions, words, block.normalised_keys(), block.sentences)
             return read(emissions, block.sentences, block.start)
 
         return self._engine.map_blocks(tokens, read_block)
@@ -150,7 +150,9 @@ class Tagger(Model[list[Span], TagScores]):
             return [list(islice(results, len(document))) for document in batch]
 
         checked = (list(map(checked_list, checked_list(document))) for document in documents)
-        batches = batched(checked, lambda document: sum(map(len, document)), _BATCH_WORDS)
+        batches = batched(
+            checked, lambda document: sum(map(len, document)), self.batch_characters // _CHARACTERS_IN_A_WORD
+        )
         return chain.from_iterable(map_in_order(per_document, batches, self.threads))
 
     def _text_spans(self, texts: Sequence[str], tokens: Tokens, text_starts: np.ndarray) -> list[list[Span]]:

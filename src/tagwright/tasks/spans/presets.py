@@ -1,7 +1,7 @@
 """The taggers. The classic models are choices among the same parts as our own."""
 
-from tagwright.core.architecture import Architecture, Dropout
-from tagwright.training.presets import Preset, by_name
+from tagwright.core.architecture import TRANSFORMER, Architecture, Dropout
+from tagwright.training.presets import TRANSFORMER_PRESET, Preset, by_name
 
 _FAST = Preset("fast", inherits=True)
 _ACCURATE = _FAST.derived(
@@ -31,6 +31,7 @@ BILSTM = _CLASSIC.derived(
 _TAGGERS = [
     _FAST,
     _ACCURATE,
+    TRANSFORMER_PRESET.derived(TRANSFORMER, batch_size=384, least_steps=500, lone_sentences=0.3),
     _WINDOW,
     _RNN,
     _RNN.derived("gru", encoders=("gru",), epochs=8),

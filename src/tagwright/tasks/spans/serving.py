@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
 
 from tagwright.core.spans import Span
-from tagwright.engine.engine import BLOCK_WORDS
+from tagwright.engine.cached import BLOCK_WORDS
 from tagwright.tasks.spans.entities import Entity, EntityServing, entities_of, independent_parts
 from tagwright.tasks.spans.locating import quoted
 from tagwright.tasks.spans.model import Tagger
