@@ -33,9 +33,9 @@ def crfsuite_f1(train: Corpus, test: Corpus, model: Path) -> float:
 
 
 def bert_f1(test: Corpus) -> float:
-    from tagwright.runs.hub_teacher import HubTeacher
+    from tagwright.tasks.spans.hub_teacher import HubTagger
 
-    bert, sentences = HubTeacher(BERT), [words for words, _ in tagged(test)]
+    bert, sentences = HubTagger(BERT), [words for words, _ in tagged(test)]
     best = iter(bert.probabilities(sentences).argmax(1))
     return f1_of(([bert.tags[next(best)] for _ in words] for words in sentences), test)
 

@@ -41,9 +41,9 @@ def load_crfsuite(model, _):
 
 
 def load_bert(model, _):
-    from tagwright.runs.hub_teacher import HubTeacher
+    from tagwright.tasks.spans.hub_teacher import HubTagger
 
-    predict_many = HubTeacher(model).predict_many
+    predict_many = HubTagger(model).predict_many
     return lambda text: next(predict_many([text])), predict_many
 
 

@@ -61,7 +61,9 @@ def main() -> None:
     parser = run_options(__doc__)
     parser.add_argument("--threads", type=int, default=1, help="for each run")
     options = parser.parse_args()
-    runs = {f"transformer-{name}": partial(measure, options.data, name, options.threads, options.device) for name in CORPORA}
+    runs = {
+        f"transformer-{name}": partial(measure, options.data, name, options.threads, options.device) for name in CORPORA
+    }
     rows = [
         [name, *(f"{100 * result[key]:.2f}" for key in ("dev", "test", "unrounded")), f"{result['seconds'] / 60:.0f}"]
         for name, result in zip(CORPORA, all_remembered(runs, options).values(), strict=True)

@@ -19,9 +19,10 @@ from tagwright.core.corpus import Corpus
 from tagwright.io.hub import read_piece_vectors
 from tagwright.io.lexicons import piece_table, word_table
 from tagwright.io.vectors import read_vectors
-from tagwright.runs.teachers import label_texts, load_teacher
+from tagwright.runs.labelling import label_texts
+from tagwright.runs.teachers import load_teacher
 from tagwright.tasks.spans.presets import TAGGER_PRESETS
-from tagwright.tasks.spans.student_data import teacher_documents
+from tagwright.tasks.spans.teaching import teacher_documents
 from tagwright.text.lexicon import Lexicon
 
 TEACHER = "hf://dslim/bert-base-NER"

@@ -10,8 +10,8 @@ from tagwright.chain.tagset import TagSet
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import Sentence
 from tagwright.core.spans import Span
-from tagwright.tasks.spans.student_data import mixed
 from tagwright.tasks.spans.supervision import supervision
+from tagwright.tasks.spans.teaching import mixed
 
 from tests.support import TEXT, run
 

@@ -11,7 +11,9 @@ from tagwright import Span, TagwrightError
 from tagwright.core.schemes import Scheme
 from tagwright.io.model_folder import write_model
 from tagwright.runs import distilling
-from tagwright.runs.teachers import Committee, label_texts, load_teacher
+from tagwright.runs.labelling import label_texts
+from tagwright.runs.teachers import load_teacher
+from tagwright.tasks.teaching import Committee
 from tagwright.text.tokeniser import Tokeniser
 
 from tests.support import SAVED, TEXT

@@ -47,6 +47,7 @@ class ModelDesign(TypedDict):
     """Arguments of `train` and `distill`."""
 
     preset: str | None
+    backbone: str | None
     vectors: list[str] | None
     gazetteers: Sequence[str]
     settings: dict[str, str]
@@ -115,7 +116,13 @@ def _running(
 
 
 def _design(
-    preset: Annotated[str | None, Option(metavar="NAME", help="Default: fast. Also accurate, lample, kim...")] = None,
+    preset: Annotated[
+        str | None, Option(metavar="NAME", help="Default: fast. Also accurate, transformer, kim...")
+    ] = None,
+    backbone: Annotated[
+        str | None,
+        Option(metavar="MODEL", help="A transformer's encoder: hf://org/name or a folder. Default: RoBERTa."),
+    ] = None,
     vectors: Annotated[
         list[str] | None,
         Option(
@@ -140,7 +147,14 @@ def _design(
         if not equals:
             raise TagwrightError(f"--set takes NAME=VALUE, not {change!r}")
         settings[name.strip()] = value.strip()
-    return {"preset": preset, "vectors": vectors, "gazetteers": gazetteer or (), "settings": settings, "config": config}
+    return {
+        "preset": preset,
+        "backbone": backbone,
+        "vectors": vectors,
+        "gazetteers": gazetteer or (),
+        "settings": settings,
+        "config": config,
+    }
 
 
 ReadingOptions = Annotated[Reading, Group(_reading)]

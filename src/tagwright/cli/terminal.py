@@ -44,12 +44,13 @@ class _Messages(logging.Handler):
 def showing_progress(is_wanted: bool = True) -> Iterator[Callable[[str, float | None], None]]:
     """Show the package's log on standard error and, if that is a terminal, a bar. Yields what moves the bar."""
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
     logger, handler = logging.getLogger("tagwright"), _Messages(logging.INFO)
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     bar = Progress(
+        *("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()),  # The log says what is left.
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,

@@ -1,6 +1,7 @@
 """`tagwright train`, `distill` and `pretrain`"""
 
 import json
+import sys
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from statistics import fmean, stdev
@@ -29,6 +30,13 @@ def train(
         str | None, Option("--from", metavar="MODEL", help="Go on from this model, or from built-in.")
     ] = None,
     folds: Annotated[int | None, Option(metavar="N", help="Cross-validate. With -o, also train on all data.")] = None,
+    unlabelled: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="Raw text to learn from too, one document a line. Repeatable.")
+    ] = None,
+    teacher_preset: Annotated[
+        str | None,
+        Option(metavar="NAME", help="What labels that text, such as transformer. Default: the model itself."),
+    ] = None,
     *,
     design: DesignOptions,
     running: RunningOptions,
@@ -42,6 +50,8 @@ def train(
     if folds is not None:
         if dev:
             raise TagwrightError("give either --folds or --dev, not both")
+        if unlabelled or teacher_preset:
+            raise TagwrightError("--folds does not go with --unlabelled, which measures its model by itself")
         if output:
             RunFolders.at(output)  # A bad place is refused before the folds are trained.
         with showing_progress() as progress:
@@ -59,6 +69,8 @@ def train(
                 data,
                 dev,
                 output=folder,
+                unlabelled=unlabelled or (),
+                teacher_preset=teacher_preset,
                 reading=reading,
                 start_from=start_from,
                 on_progress=advance,
@@ -136,4 +148,4 @@ def _output_folder(output: str | None, design: ModelDesign) -> AbstractContextMa
     if output:
         return nullcontext(output)
     preset = options.Options(design["preset"], config=design["config"]).preset_for(None)
-    return run_folders.dated_run(preset.name)
+    return run_folders.dated_run(preset.name, " ".join(sys.argv[1:]))

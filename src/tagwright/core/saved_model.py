@@ -1,5 +1,7 @@
 """All of a model, as values that can be saved, pickled and changed."""
 
+import hashlib
+import json
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self
 
@@ -41,6 +43,16 @@ class SavedModel(Generic[DescriptionType]):
 
     def with_arrays(self, name: str, arrays: Arrays) -> Self:
         return replace(self, arrays=self.arrays | {name: arrays})
+
+    def digest(self, more: object) -> str:
+        """Of all its content, and of something `more` that JSON can hold."""
+        digest = hashlib.sha256(json.dumps([self.description.to_config(), more], sort_keys=True).encode())
+        for _, graph in sorted(self.graphs.items()):
+            digest.update(graph)
+        for _, arrays in sorted(self.arrays.items()):
+            for name in sorted(arrays):
+                digest.update(arrays[name].tobytes())
+        return digest.hexdigest()[:16]
 
     def is_finite(self) -> bool:
         # A word piece may score minus infinity, which means never. Its table refuses NaN.

@@ -66,4 +66,5 @@ class TransformerEngine:
                 scores = self._graph({"pieces": passage.pieces, "segments": passage.segments})
                 np.add.at(sums, passage.owners, scores[passage.places])
                 np.add.at(places, passage.owners, 1)
-        return sums / places.clip(1)
+        sums /= places.clip(1)
+        return sums

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -276,19 +276,23 @@ def _unread_sentences(table: Table, words: list[list[str]], source: Input) -> di
     return unread
 
 
-def texts_in(source: Input) -> list[str]:
-    """All that are not blank, for a model of single texts."""
-    texts: list[str] = []
+def inputs_in(source: Input) -> Iterator[Any]:
+    """Each text that is not blank, as it is read. If the reading asks for pairs, each of those as a tuple."""
+    for number, given in enumerate(_all_inputs(source), 1):
+        texts = [given] if isinstance(given, str) else given or ()
+        if not any(text.strip() for text in texts):
+            source.notes.add("blank texts, left out", f"{source.path} (text {number})")
+        else:
+            yield given if isinstance(given, str) else tuple(given)
+
+
+def _all_inputs(source: Input) -> Iterator[Any]:
     for part in parts_in(source):
         if isinstance(part, Lines):
-            texts += part.source.lines()
+            yield from chain.from_iterable(run for run in part.runs() if not isinstance(run, Unread))
         elif isinstance(part, Records):
-            texts += (record.input or "" for record in part)
+            yield from (record.input for record in part)
         elif part.fault:
             raise part.fault
         else:
-            texts += ("\n\n".join(map(" ".join, document)) for document in part.documents)
-    for number, text in enumerate(texts, 1):
-        if not text.strip():
-            source.notes.add("blank texts, left out", f"{source.path} (text {number})")
-    return [text for text in texts if text.strip()]
+            yield from ("\n\n".join(map(" ".join, document)) for document in part.documents)

@@ -24,7 +24,7 @@ _OUTPUT_DROPOUT = 0.1
 
 
 class PieceScorer(nn.Module):
-    """Pieces to their scores. `backbone` is a Hugging Face model whose first result has a row for each piece."""
+    """Pieces to their scores. `backbone` is a Hugging Face model."""
 
     def __init__(self, backbone: Any, output: nn.Module) -> None:
         super().__init__()
@@ -43,7 +43,10 @@ class PieceScorer(nn.Module):
     def forward(self, pieces: Tensor, segments: Tensor, is_real: Tensor | None = None) -> Tensor:
         """[passages, pieces] to [passages, pieces, outputs]"""
         of_pairs = {"token_type_ids": segments} if self._reads_segments else {}
-        scores: Tensor = self.output(self.backbone(input_ids=pieces, attention_mask=is_real, **of_pairs)[0])
+        rows = self.backbone(input_ids=pieces, attention_mask=is_real, **of_pairs)[0]
+        if rows.dim() == 2:  # A finished classifier has one row for a whole passage.
+            rows = rows.unsqueeze(1).expand(-1, pieces.shape[1], -1)
+        scores: Tensor = self.output(rows)
         return scores
 
     def answers(self, passages: Sequence[Passage]) -> Tensor:

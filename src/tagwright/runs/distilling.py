@@ -5,27 +5,28 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.schemes import Scheme
 from tagwright.core.task_name import TaskName
+from tagwright.engine.batching import batched
 from tagwright.errors import TagwrightError
 from tagwright.io.data import as_corpora, as_corpus, paths_of
-from tagwright.io.files import Source, read_lines
+from tagwright.io.files import Source
 from tagwright.io.given import Data
 from tagwright.io.guards import check_distinct
-from tagwright.io.offsets import conventions_of, tokenised
 from tagwright.io.reading import Reading
+from tagwright.runs.labelling import label_texts
 from tagwright.runs.options import Options, Sources, VectorSources
+from tagwright.runs.progress import Progress
+from tagwright.runs.raw_text import raw_inputs
 from tagwright.runs.run import run
 from tagwright.runs.run_folders import RunFolders, claiming
 from tagwright.runs.split import hold_out
-from tagwright.runs.teachers import Teacher, label_texts, load_teacher
-from tagwright.tasks.model import Model
-from tagwright.tasks.spans.model import Tagger
-from tagwright.tasks.spans.student_data import mixed, taught_corpus
-from tagwright.text.tokeniser import Tokeniser
+from tagwright.runs.teachers import load_teacher, teacher_task, teaching_of
+from tagwright.tasks.model import Model, input_size
+from tagwright.tasks.registry import TASKS, AnyModel
+from tagwright.tasks.teaching import Teacher
 from tagwright.training.loop import torch_settings
 from tagwright.training.presets import Preset
 from tagwright.training.settings import Settings
@@ -33,13 +34,12 @@ from tagwright.training.settings import Settings
 log = logging.getLogger(__name__)
 
 LABELS = "labels.jsonl"
-_TAUGHT_TASK = TaskName.TAG  # Only taggers teach.
 _TIMED_CHARACTERS = 10_000
 
 
 class Distilled(NamedTuple):
-    student: Tagger
-    agreement: float | None  # F1 against the teacher on text that the student did not see; None if there is too little.
+    student: AnyModel
+    agreement: float | None  # F1 or accuracy against the teacher on unseen text; None if there is too little.
     speed_up: float  # How many times as fast as the teacher the student is.
 
 
@@ -53,6 +53,7 @@ def distill(
     labels: Source | None = None,
     reading: Reading | None = None,
     preset: str | Preset | None = None,
+    backbone: Source | None = None,
     vectors: VectorSources | None = None,
     gazetteers: Sources = (),
     settings: Settings | None = None,
@@ -68,7 +69,7 @@ def distill(
 
     Args:
         texts: Files of raw text, one document a line.
-        teachers: Folders or `hf://org/name`, each of a tagger or of a Hugging Face token-classification model.
+        teachers: Folders or `hf://org/name`, each of a tagger or a classifier, from Tagwright or from Hugging Face.
             Several vote.
         output: The student's folder. The run's reports go beside it.
         gold: Labelled data to train on too.
@@ -85,9 +86,12 @@ def distill(
     """
     if isinstance(texts, str) or isinstance(teachers, str):
         raise TypeError("distill takes a list of files and a list of teachers, not a string")
+    if not teachers:
+        raise TagwrightError("name a teacher: hf://org/name, or a model's folder")
     # Everything that can be refused is, before hours of labelling.
     options = Options(
         preset=preset,
+        backbone=backbone,
         vectors=vectors,
         gazetteers=gazetteers,
         settings=settings,
@@ -97,74 +101,81 @@ def distill(
         seed=seed,
         threads=threads,
         device=device,
+        encoding=reading.encoding if reading else None,
     )
     folders, reading = RunFolders.at(output), reading or Reading()
     labels_file = Path(labels) if labels else folders.reports / LABELS
     sources = [*texts, *paths_of(gold), *paths_of(dev)]
     folders.check_inputs([*sources, *teachers, labels_file], options)
     check_distinct(labels_file, [*sources, *teachers, *options.files()])
+    task = TaskName(reading.task or teacher_task(str(teachers[0])))
+    teaching = teaching_of(task)
     if not options.continued:
-        options.checked_preset(_TAUGHT_TASK)
-    gold_corpus, dev_corpus = _labelled(gold, dev, reading)
-    lines = _distinct_lines(texts, reading.encoding)
-    teacher = load_teacher(teachers, threads or 1, lines)
-    for corpus in (gold_corpus, dev_corpus):
-        if corpus and corpus.plain != (teacher.scheme is Scheme.PLAIN):
-            raise TagwrightError("only one of the teacher and the labelled data marks spans; check --tag-column")
+        options.checked_preset(task)
+    gold_corpus, dev_corpus = _labelled(gold, dev, reading, task)
+    inputs = raw_inputs(texts, reading, task)
+    teacher = load_teacher(teachers, threads or 1, inputs, task)
+    for corpus in filter(None, (gold_corpus, dev_corpus)):
+        teaching.check_agrees(teacher, corpus)
 
     with claiming(folders, sources) as destination:
         with torch_settings(seed, threads):
-            spans = label_texts(teacher, lines, labels_file, partial(on_progress, "Labelling"), texts)
-        if not any(spans):
+            advance = Progress(partial(on_progress, "Labelling")).stage("labelling the text")
+            answers = label_texts(teacher, inputs, labels_file, advance, texts)
+        taught = teaching.taught(teacher, inputs, answers, gold_corpus)
+        if not taught.labels:
             raise TagwrightError("the teacher found nothing in this text, so there is nothing to learn")
-        tokeniser = Tokeniser(conventions_of(gold_corpus)) if gold_corpus else teacher.tokeniser
-        taught, held = hold_out(taught_corpus(lines, spans, tokeniser, teacher.scheme), seed)
+        taught, held = hold_out(taught, seed)
         if gold_corpus and not dev_corpus:
             gold_corpus, dev_corpus = hold_out(gold_corpus, seed)
         if gold_corpus:
-            taught = mixed(taught, gold_corpus)
+            _warn_of_lone_labels(teacher, gold_corpus)
+            taught = teaching.mixed(taught, gold_corpus, teacher.labels)
+        TASKS[task].data.check_trainable(taught, None)
         student = run(options, taught, dev_corpus or held, destination, partial(on_progress, "Training"))
-        return _measured(cast(Tagger, student), teacher, held, lines)
+        return _measured(student, teacher, held, inputs)
 
 
-def _labelled(gold: Data | None, dev: Data | None, reading: Reading) -> tuple[Corpus | None, Corpus | None]:
+def _labelled(
+    gold: Data | None, dev: Data | None, reading: Reading, task: TaskName
+) -> tuple[Corpus | None, Corpus | None]:
+    cut = partial(TASKS[task].data.cut, conventions=None)
     if gold is not None:
-        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, _TAUGHT_TASK)
-        return tokenised(gold_corpus), tokenised(dev_corpus) if dev_corpus else None
+        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, task)
+        return cut(gold_corpus), cut(dev_corpus) if dev_corpus else None
     if dev is not None:
-        return None, tokenised(as_corpus(dev, reading, _TAUGHT_TASK))
-    if option := reading.unused([]):
+        return None, cut(as_corpus(dev, reading, task))
+    if option := reading.unused(["text_columns"]):
         raise TagwrightError(f"{option} has no effect without --gold or --dev; leave it out")
     return None, None
 
 
-def _distinct_lines(paths: Sequence[Source], encoding: str | None) -> list[str]:
-    """Each once, or a held-out line could be in the training data too."""
-    lines = dict.fromkeys(line for path in paths for line in read_lines(path, encoding) if line.strip())
-    if not lines:
-        raise TagwrightError("there is no text to label", paths[0] if paths else None)
-    return list(lines)
+def _warn_of_lone_labels(teacher: Teacher, gold: Corpus) -> None:
+    only_gold = sorted(set(gold.labels) - set(teacher.labels))
+    only_taught = sorted(set(teacher.labels) - set(gold.labels))
+    if only_gold or only_taught:
+        log.warning(
+            "Only the gold data has: %s. Only the teacher has: %s. Rename any that mean the same.",
+            ", ".join(only_gold) or "nothing",
+            ", ".join(only_taught) or "nothing",
+        )
 
 
-def _measured(student: Tagger, teacher: Teacher, held: Corpus | None, lines: Sequence[str]) -> Distilled:
+def _measured(student: AnyModel, teacher: Teacher, held: Corpus | None, inputs: Sequence[Any]) -> Distilled:
     agreement = None
     if held and held.labels:
-        agreement = student.evaluate(held).counts(*teacher.labels).f1
-        log.info("Agreement with the teacher on held-out text: F1 %.2f", 100 * agreement)
-    speed_up = _seconds(teacher, lines, _TIMED_CHARACTERS) / _seconds(student, lines, 100 * _TIMED_CHARACTERS)
-    log.info("The student tags %.1f times as fast as the teacher", speed_up)
+        measure, agreement = teaching_of(teacher.task).agreement(student.evaluate(held), teacher)
+        log.info("Agreement with the teacher on held-out text: %s %.2f", measure, 100 * agreement)
+    speed_up = _seconds(teacher, inputs, _TIMED_CHARACTERS) / _seconds(student, inputs, 100 * _TIMED_CHARACTERS)
+    log.info("The student is %.1f times as fast as the teacher", speed_up)
     return Distilled(student, agreement, speed_up)
 
 
-def _seconds(model: Teacher, texts: Sequence[str], characters: int) -> float:
+def _seconds(model: Teacher, inputs: Sequence[Any], characters: int) -> float:
     """For each character, over the first so many."""
-    sample, size = [], 0
-    for text in texts:
-        sample.append(text[: characters - size])
-        size += len(sample[-1])
-        if size == characters:
-            break
-    list(model.predict_many(["Once to warm up."]))
+    shortened = (given[:characters] if isinstance(given, str) else given for given in inputs)
+    sample = next(batched(shortened, input_size, characters, most=len(inputs)))
+    list(model.predict_many(sample[:1]))  # To warm up.
     start = time.perf_counter()
     list(model.predict_many(sample))
-    return (time.perf_counter() - start) / size
+    return (time.perf_counter() - start) / sum(map(input_size, sample))

@@ -33,7 +33,7 @@ class History:
         self._checked = len(self.steps)
         return fmean(loss for _, loss, _ in recent)
 
-    def plot(self, path: Path, final: tuple[str, float], sources: Sequence[Source]) -> None:
+    def plot(self, path: Path, final: tuple[str, float], scored_on: str, sources: Sequence[Source]) -> None:
         """`final` is the finished model's score, which is all that there is to show if it took no steps."""
         from matplotlib.figure import Figure
 
@@ -49,7 +49,7 @@ class History:
         dev_axes.plot(list(self.dev_scores), [100 * each for each in self.dev_scores.values()], marker=".")
         dev_axes.axhline(100 * score, color="grey", linestyle=":", label=f"saved model: {100 * score:.2f}")
         dev_axes.legend(loc="lower right")
-        titles = ["Loss", "Gradient norm, before clipping", f"{measure} on the {self.scored_on} data"]
+        titles = ["Loss", "Gradient norm, before clipping", f"{measure} {scored_on}"]
         for axes, title in zip(figure.axes, titles, strict=True):
             axes.set(title=title, xlabel="epoch")
             axes.grid(alpha=0.3)

@@ -33,15 +33,15 @@ def check_dev_labels(dev: Corpus, labels: Sequence[str]) -> None:
         )
 
 
-def is_held_out(dev: Corpus, corpus: Corpus) -> bool:
-    """False if every dev example is a training example too. If many are, that is logged."""
+def is_held_out(dev: Corpus, corpus: Corpus, *, warns: bool = True) -> bool:
+    """False if every dev example is a training example too. With `warns`, it is logged if many are."""
     task_data = task_of(corpus).data
     examples = list(task_data.inputs(dev))
     shared = set(examples).intersection(task_data.inputs(corpus))
     count = sum(example in shared for example in examples)
-    if count == len(examples):
+    if warns and count == len(examples):
         log.warning("Every dev example is in the training data too, so the scores are on training data.")
-    elif count > _USUAL_OVERLAP * len(examples):
+    elif warns and count > _USUAL_OVERLAP * len(examples):
         share = 100 * count / len(examples)
         log.warning("%.0f%% of the dev examples are in the training data too, so the dev scores are too high.", share)
     return count < len(examples)
@@ -67,6 +67,11 @@ def check_learned(model: Model, scores: Scores, corpus: Corpus, *, is_held_out: 
             raise LearnedNothingError(f"the model learned nothing: it always answers {answer!r:.100}; {remedy}")
     if scores.is_no_better_than_guessing():
         log.warning("The model is no more accurate than always answering %r.", scores.gold.most_common(1)[0][0])
+
+
+def warn_of_a_poor_estimate(scores: Scores) -> None:
+    if scores.is_no_better_than_guessing() or not scores.counts().correct:
+        log.warning("On examples that it has not seen, the model does no better than guessing. Label some more.")
 
 
 def _training_scores(model: Model[Any, Scores], corpus: Corpus) -> Scores:

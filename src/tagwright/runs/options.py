@@ -1,4 +1,4 @@
-"""The options of a run, and the learner that they make of a corpus."""
+"""The options of a run, and the recipe that they make for a corpus."""
 
 import logging
 from collections import ChainMap, Counter
@@ -9,6 +9,7 @@ from os import PathLike
 
 import torch
 
+from tagwright.core.architecture import TRANSFORMER
 from tagwright.core.corpus import Corpus
 from tagwright.core.saved_model import SavedModel
 from tagwright.core.task_name import TaskName
@@ -18,6 +19,7 @@ from tagwright.io.hub import HUB_PREFIX
 from tagwright.io.lexicons import build_lexicon
 from tagwright.io.name_lists import read_gazetteers
 from tagwright.io.statistics import common_words, word_counts
+from tagwright.runs.recipe import Recipe
 from tagwright.tasks.loading import BUILT_IN, load, read_model
 from tagwright.tasks.model import Model
 from tagwright.tasks.registry import TASKS, task_of
@@ -56,6 +58,7 @@ class Options:
     settings: Settings | None = None
     gazetteers: Sources = ()
     start_from: Source | Model | None = None
+    backbone: Source | None = None
     encoding: str | None = None  # Of the gazetteers.
 
     def __post_init__(self) -> None:
@@ -67,13 +70,13 @@ class Options:
             raise TagwrightError(f"there is no device {self.device!r}; choose cpu or cuda")
         if self.device == "cuda" and not torch.cuda.is_available():
             raise TagwrightError("PyTorch finds no CUDA device here; use --device cpu")
-        for source in [*self._vector_sources(), *_listed(self.gazetteers)]:
+        for source in [*self._vector_sources(), *listed(self.gazetteers)]:
             if not source.startswith(HUB_PREFIX):
                 check_exists(source)
         chooses_design = self.preset or "preset" in self._changes or self.vectors is not None or self.gazetteers
         if self.continued and chooses_design:
             raise TagwrightError("--from keeps the model's preset, vectors and gazetteers; leave those options out")
-        for name in ("preset", "epochs"):
+        for name in ("preset", "epochs", "backbone"):
             if getattr(self, name) and name in (self.settings or {}):
                 raise TagwrightError(f"{name} is given both as an option and as a setting; leave one out")
         if self._vector_sources() and NO_VECTORS in self._vector_names():
@@ -96,7 +99,7 @@ class Options:
     def files(self) -> list[Source]:
         """Those that the options name, but for the model to start from."""
         config = [] if self.config is None else [self.config]
-        return [*self._vector_sources(), *_listed(self.gazetteers), *config]
+        return [*self._vector_sources(), *listed(self.gazetteers), *config]
 
     def preset_for(self, task: TaskName | None) -> Preset:
         """With the user's settings. Without a task, it is that of the first task that has one of this name."""
@@ -112,8 +115,8 @@ class Options:
         """The preset for a new model, if every option has its effect on it."""
         preset, unread = self.preset_for(task), TASKS[task].learner().unread_settings
         check_fit(preset.architecture, unread)
-        if self.gazetteers and not preset.architecture.encoders:
-            raise TagwrightError(f"the preset {preset.name} has no network to read a gazetteer; leave --gazetteer out")
+        if self.gazetteers and (not preset.architecture.encoders or preset.architecture.is_transformer):
+            raise TagwrightError(f"the preset {preset.name} cannot read a gazetteer; leave --gazetteer out")
         has_own_vectors = bool(self.vectors.width if isinstance(self.vectors, Lexicon) else self._vector_sources())
         if has_own_vectors and not _reads_vectors(preset):
             raise TagwrightError(f"the preset {preset.name} reads no vectors; leave --vectors out")
@@ -121,19 +124,29 @@ class Options:
         self._check_effects(Design(preset, task, unread, has_own_vectors or is_built_in, may_inherit=is_built_in))
         return preset
 
-    def learner_for(self, corpus: Corpus) -> Learner:
+    def recipe_for(self, corpus: Corpus) -> Recipe:
         learner_type = task_of(corpus).learner()
         if self.continued:
             preset, resources = self._continuing(learner_type, self.continued.saved, corpus)
         else:
             preset, resources = self._beginning(corpus)
-        return learner_type(corpus, preset, resources)
+        return Recipe(learner_type, preset, resources, self.fixed_epochs, self.seed, self.device)
+
+    def with_teacher(self, preset: str) -> tuple["Options", "Options"]:
+        """The student's and the teacher's. A transformer that teaches gets the backbone, and no word's resources."""
+        teacher = replace(self, preset=preset, epochs=None, config=None, settings=None, start_from=None, backbone=None)
+        if preset != TRANSFORMER:
+            return self, teacher
+        student = self if self.preset_for(None).architecture.is_transformer else replace(self, backbone=None)
+        return student, replace(teacher, backbone=self.backbone, vectors=None, gazetteers=())
 
     def _beginning(self, corpus: Corpus) -> tuple[Preset, Resources]:
         preset = self.checked_preset(corpus.task)
         if preset.architecture.is_transformer:
-            return replace(preset, backbone=preset.backbone or _backbone_for(corpus)), Resources()
-        name_lists = read_gazetteers(_listed(self.gazetteers), self.encoding)
+            backbone = preset.backbone or _backbone_for(corpus)
+            log.info("The transformer starts from %s", backbone)
+            return replace(preset, backbone=backbone), Resources()
+        name_lists = read_gazetteers(listed(self.gazetteers), self.encoding)
         if isinstance(self.vectors, Lexicon):
             return preset, Resources(self.vectors, name_lists)
         if not _reads_vectors(preset):
@@ -176,14 +189,15 @@ class Options:
     @cached_property
     def _changes(self) -> dict[str, object]:
         from_file = read_settings(self.config) if self.config else {}
-        return from_file | dict(self.settings or {})
+        backbone = {"backbone": str(self.backbone)} if self.backbone else {}
+        return from_file | dict(self.settings or {}) | backbone
 
     def _changed(self, preset: Preset) -> Preset:
         changes = {name: value for name, value in self._changes.items() if name != "preset"}
         return configured(preset, changes) if changes else preset
 
     def _vector_names(self) -> list[str]:
-        return [] if self.vectors is None or isinstance(self.vectors, Lexicon) else _listed(self.vectors)
+        return [] if self.vectors is None or isinstance(self.vectors, Lexicon) else listed(self.vectors)
 
     def _vector_sources(self) -> list[str]:
         return [name for name in self._vector_names() if name != NO_VECTORS]
@@ -193,7 +207,7 @@ def _reads_vectors(preset: Preset) -> bool:
     return preset.architecture.vectors != "none" and bool(preset.architecture.encoders)
 
 
-def _listed(sources: Sources) -> list[str]:
+def listed(sources: Sources) -> list[str]:
     if isinstance(sources, str | PathLike):
         return [str(sources)]
     return list(map(str, sources))

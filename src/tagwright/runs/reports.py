@@ -1,6 +1,7 @@
 """What a run leaves for its user to read. The reports quote the user's sentences, so no model folder holds them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from tagwright.core.corpus import Corpus
@@ -15,13 +16,14 @@ REPORTS = (LOG, RESULTS, PLOT, *dict.fromkeys(task.review.predictions_file for t
 
 
 def write_predictions(
-    model: Model, corpus: Corpus, folder: Path, sources: Sequence[Source], *, is_held_out: bool
+    judged: Sequence[tuple[Model, Corpus]], folder: Path, sources: Sequence[Source], *, is_held_out: bool
 ) -> None:
-    """Each example as three lines in `results.txt`, and as columns in a file of predictions."""
-    review = review_of(model)
-    compared = review.side_by_side(corpus)
-    write_text(compared.file_parts, folder / review.predictions_file, sources)
-    write_text(_results(compared.lines, is_held_out), folder / RESULTS, sources)
+    """Each model's examples as three lines each in `results.txt`, and as columns in a file of predictions."""
+    reviews = [(review_of(model), corpus) for model, corpus in judged]
+    compared = [review.side_by_side(corpus) for review, corpus in reviews]
+    parts = chain([compared[0].header], *(each.file_parts for each in compared))
+    write_text(parts, folder / reviews[0][0].predictions_file, sources)
+    write_text(_results([row for each in compared for row in each.lines], is_held_out), folder / RESULTS, sources)
 
 
 def _results(rows: Sequence[Sequence[str]], is_held_out: bool) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Where a run writes. It never writes over its inputs, and no two runs write to one place."""
 
+import hashlib
 import os
 import shutil
 import stat
@@ -21,11 +22,13 @@ from tagwright.runs.options import Options
 from tagwright.runs.reports import LOG, REPORTS
 
 RUNS = Path("results")
+_UNFINISHED = "unfinished"
 
 
 class RunFolders(NamedTuple):
     model: Path
     reports: Path
+    unfinished: Path  # What a run that is stopped goes on from. It is removed at the end.
 
     @classmethod
     def at(cls, output: "Source | RunFolders") -> "RunFolders":
@@ -41,7 +44,7 @@ class RunFolders(NamedTuple):
             raise TagwrightError(
                 "is where the run's reports go, but holds something else; choose another output", reports
             )
-        return cls(model, reports)
+        return cls(model, reports, reports / _UNFINISHED)
 
     def check_inputs(self, inputs: Sequence[Source], options: Options) -> None:
         """Refuse a run that would change one of these files or folders, or one that the options name."""
@@ -50,7 +53,7 @@ class RunFolders(NamedTuple):
             parent = model_folder(options.start_from)
             if parent.resolve() != self.model.resolve():  # Going on from a model may replace it on purpose.
                 inputs.append(parent)
-        replaced = [self.model, self.reports / RUN_MODEL]
+        replaced = [self.model, self.reports / RUN_MODEL, self.unfinished]
         for output in [self.reports, *replaced, *(self.reports / name for name in REPORTS)]:
             check_distinct(output, inputs)
         for path in inputs:
@@ -70,8 +73,12 @@ def _holds_only_reports(folder: Path) -> bool:
 
 
 @contextmanager
-def dated_run(preset: str) -> Iterator[RunFolders]:
-    """results/<preset>/<timestamp>, with the model inside. It is made at once, and removed if it stays empty."""
+def dated_run(preset: str, command: str = "") -> Iterator[RunFolders]:
+    """results/<preset>/<timestamp>, with the model inside. It is made at once, and removed if it stays empty.
+
+    It is new each time, so unfinished work is kept beside it, where the same `command` finds it again.
+    """
+    unfinished = RUNS / preset / f"{_UNFINISHED}-{hashlib.sha256(ascii(command).encode()).hexdigest()[:8]}"
     stamp = datetime.now().astimezone().strftime("%Y%m%d_%H%M%S")
     for attempt in count():
         run = RUNS / preset / (f"{stamp}_{attempt}" if attempt else stamp)
@@ -80,7 +87,7 @@ def dated_run(preset: str) -> Iterator[RunFolders]:
             break
         run.parent.mkdir(parents=True, exist_ok=True)  # Raises if a file is in the way.
     try:
-        yield RunFolders(run / RUN_MODEL, run)
+        yield RunFolders(run / RUN_MODEL, run, unfinished)
     finally:
         with suppress(OSError):
             os.removedirs(run)
@@ -91,6 +98,7 @@ class Destination:
 
     def __init__(self, folders: RunFolders, sources: Sequence[Source]) -> None:
         self.model, self.reports, self.sources = folders.model, folders.reports, sources
+        self.unfinished = folders.unfinished
         self.has_earlier_model = (self.model / MANIFEST).exists()
         # Where the best model so far goes. An earlier model is replaced only at the end.
         self.checkpoint = self.reports / RUN_MODEL if self.has_earlier_model else self.model
@@ -109,8 +117,12 @@ class Destination:
         if self._is_new_folder:  # One that the user made keeps its mode for the next run.
             self.checkpoint.rmdir()
 
+    def discard_unfinished(self) -> None:
+        shutil.rmtree(self.unfinished, ignore_errors=True)
+
     def write_final(self, model: SavedModel) -> None:
         write_model(model, self.model)
+        self.discard_unfinished()
         if self.has_earlier_model:
             shutil.rmtree(self.checkpoint, ignore_errors=True)
 

@@ -16,6 +16,8 @@ _SHARE = 0.1
 _MOST_HELD_OUT = 5000
 LEAST_TO_HOLD_OUT = 100  # With fewer, all are needed for learning, and a tenth of them would measure nothing.
 _LEAST_UNITS = 20
+_LEAST_TO_CROSS_VALIDATE = 10
+_FOLDS = 5
 
 
 def hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus | None]:
@@ -40,6 +42,33 @@ def hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus | None]:
                 break
     train, dev = _parted(corpus, units, held)
     return train, dev if held_size else None
+
+
+def small_folds(corpus: Corpus, seed: int) -> list[tuple[Corpus, Corpus]]:
+    """Training and test data for each fold of a corpus that is too small to hold some out. A tiny one has no folds.
+
+    Each fold's model must know every label, so an example whose label would be missing is trained on instead.
+    """
+    task_data = task_of(corpus).data
+    units = task_data.units(corpus, _FOLDS)
+    if len(units) < _FOLDS or size_of(corpus) < _LEAST_TO_CROSS_VALIDATE:
+        return []
+    folds = []
+    for fold in np.array_split(_shuffled(len(units), task_data.classes(corpus), seed), _FOLDS):
+        left, held = corpus.label_counts(), set()
+        for index in fold.tolist():
+            labels = Counter(units[index].labels)
+            if all(left[label] > count for label, count in labels.items()):
+                left.subtract(labels)
+                held.add(index)
+        if held:
+            folds.append(_parted(corpus, units, held))
+    return folds
+
+
+def size_of(corpus: Corpus) -> int:
+    """In sentences, or in texts."""
+    return sum(map(task_of(corpus).data.unit_size, corpus.examples))
 
 
 def folds_of(corpus: Corpus, count: int, seed: int) -> Iterator[tuple[Corpus, Corpus]]:

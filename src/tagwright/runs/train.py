@@ -7,15 +7,21 @@ from dataclasses import replace
 
 from tagwright.core.corpus import LOST_SPANS, Corpus
 from tagwright.core.task_name import TaskName
+from tagwright.errors import TagwrightError
 from tagwright.io.data import as_corpora, paths_of
 from tagwright.io.files import Source
 from tagwright.io.given import Data
 from tagwright.io.reading import Reading
 from tagwright.io.spelling import one_spelling
-from tagwright.runs.options import Options, Sources, VectorSources
-from tagwright.runs.run import Progress, run, trained_on
+from tagwright.runs.options import Options, Sources, VectorSources, listed
+from tagwright.runs.progress import Advance
+from tagwright.runs.raw_text import raw_inputs
+from tagwright.runs.run import run, train_model
 from tagwright.runs.run_folders import RunFolders, claiming
+from tagwright.runs.self_training import Unlabelled
 from tagwright.runs.split import folds_of
+from tagwright.runs.teachers import teaching_of
+from tagwright.tasks.loading import open_model
 from tagwright.tasks.model import Model
 from tagwright.tasks.registry import AnyModel, task_of
 from tagwright.tasks.scores import Scores
@@ -24,6 +30,8 @@ from tagwright.training.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_MOST_RAW_CHARACTERS = 3_000_000  # About half a million words. `distill` takes any amount.
+
 
 def train(
     data: Data,
@@ -31,8 +39,11 @@ def train(
     *,
     task: TaskName | str | None = None,
     output: Source | RunFolders | None = None,
+    unlabelled: Sources = (),
+    teacher_preset: str | None = None,
     reading: Reading | None = None,
     preset: str | Preset | None = None,
+    backbone: Source | None = None,
     vectors: VectorSources | None = None,
     gazetteers: Sources = (),
     settings: Settings | None = None,
@@ -42,7 +53,7 @@ def train(
     seed: int = 0,
     threads: int | None = None,
     device: str = "cpu",
-    on_progress: Progress | None = None,
+    on_progress: Advance | None = None,
 ) -> AnyModel:
     """Train a model on labelled data.
 
@@ -52,8 +63,11 @@ def train(
         dev: Data of the same kind, which chooses the best epoch. By default, a tenth of `data` is held out.
         task: "tag", "srl", "classify" or "pair", if the data leaves that open.
         output: The model's folder. The run's reports go beside it. Without one, nothing is written.
+        unlabelled: Files of raw text, one document a line. A teacher labels it, and the model learns from that too.
+        teacher_preset: The teacher's design, such as "transformer". By default the model teaches itself.
         reading: What cannot be seen from the files, such as their encoding.
         preset: A named design, such as "accurate". By default "fast", or the one that `config` names.
+        backbone: The transformer's encoder: `hf://org/name` or a folder. By default, one for the corpus's language.
         vectors: Vector files, `hf://org/model` or "none". By default, those of the built-in English model.
         gazetteers: Files of known names, one a line.
         settings: Changes to the preset, such as `{"state_width": 128}`.
@@ -74,6 +88,7 @@ def train(
     """
     options = Options(
         preset=preset,
+        backbone=backbone,
         vectors=vectors,
         gazetteers=gazetteers,
         settings=settings,
@@ -85,16 +100,27 @@ def train(
         device=device,
         encoding=reading.encoding if reading else None,
     )
+    raw_files, teacher_options = listed(unlabelled), None
+    if teacher_preset:
+        if not raw_files:
+            raise TagwrightError("--teacher-preset has no effect without --unlabelled; leave it out")
+        options, teacher_options = options.with_teacher(teacher_preset)
     folders = None if output is None else RunFolders.at(output)
-    sources = [*paths_of(data), *paths_of(dev)]
+    sources = [*paths_of(data), *paths_of(dev), *raw_files]
     if folders:
-        folders.check_inputs(sources, options)
+        folders.check_inputs([*sources, *listed(backbone or ())], options)
     corpus, dev_corpus = _read(data, dev, reading, task, options.continued)
+    raw = None
+    if raw_files:
+        teaching_of(corpus.task)  # Not every task has it.
+        raw = Unlabelled(
+            raw_inputs(raw_files, reading or Reading(), corpus.task, _MOST_RAW_CHARACTERS), teacher_options
+        )
     with claiming(folders, sources) if folders else nullcontext() as destination:
         _log_notes(corpus)
         if dev_corpus:
             _log_notes(dev_corpus)
-        return run(options, corpus, dev_corpus, destination, on_progress)
+        return run(options, corpus, dev_corpus, destination, on_progress, raw)
 
 
 def cross_validate(
@@ -104,6 +130,7 @@ def cross_validate(
     task: TaskName | str | None = None,
     reading: Reading | None = None,
     preset: str | Preset | None = None,
+    backbone: Source | None = None,
     vectors: VectorSources | None = None,
     gazetteers: Sources = (),
     settings: Settings | None = None,
@@ -113,7 +140,7 @@ def cross_validate(
     seed: int = 0,
     threads: int | None = None,
     device: str = "cpu",
-    on_progress: Progress | None = None,
+    on_progress: Advance | None = None,
 ) -> list[Scores]:
     """Score each of so many `folds` of the data with a model that is trained on the others. Nothing is written.
 
@@ -121,6 +148,7 @@ def cross_validate(
     """
     options = Options(
         preset=preset,
+        backbone=backbone,
         vectors=vectors,
         gazetteers=gazetteers,
         settings=settings,
@@ -142,7 +170,7 @@ def cross_validate(
 
     for rest, fold in folds_of(corpus, folds, seed):
         # A fold that learned nothing counts with the score that it gets.
-        scores.append(trained_on(options, rest, None, None, advance).model.evaluate(fold))
+        scores.append(open_model(train_model(options, rest, None, None, advance).model).evaluate(fold))
         log.info("Fold %d of %d: %s", len(scores), folds, scores[-1].summary())
     return scores
 

@@ -16,6 +16,9 @@ from tagwright.text.conventions import Conventions
 
 _Example = TypeVar("_Example", bound=Example, default=Any)
 
+# A classifier's batch holds whole texts, and each of their words takes some kilobytes in training.
+MOST_TRAINING_CHARACTERS = 2_000_000
+
 
 class Placed(NamedTuple):
     """Something that was found in the data, and where."""

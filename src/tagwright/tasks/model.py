@@ -1,7 +1,5 @@
 """What trained models of every task have in common."""
 
-import hashlib
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -162,14 +160,7 @@ class Model(ABC, Generic[ResultType, ScoresType]):
     @property
     def fingerprint(self) -> str:
         """Differs between models that may answer differently: by their weights, rules, calibration or least score."""
-        settings = [self.saved.description.to_config(), self.min_score]
-        digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-        for _, graph in sorted(self.saved.graphs.items()):
-            digest.update(graph)
-        for _, arrays in sorted(self.saved.arrays.items()):
-            for name in sorted(arrays):
-                digest.update(arrays[name].tobytes())
-        return digest.hexdigest()[:16]
+        return self.saved.digest(self.min_score)
 
     def __reduce__(self) -> tuple[type[Self], tuple[SavedModel, int, float]]:
         return type(self), (self.saved, self.threads, self.min_score)
@@ -213,3 +204,13 @@ def checked_list(value: Any) -> Any:
         given = "a dict" if isinstance(value, dict) else "a string"
         raise TypeError(f"got {given} where a list belongs: tag takes [['EU', 'rejects'], ...]; for text, use predict")
     return value
+
+
+def texts_of(given: str | Sequence[str]) -> Sequence[str]:
+    """Of an input, which is one text or a pair."""
+    return [given] if isinstance(given, str) else given
+
+
+def input_size(given: str | Sequence[str]) -> int:
+    """In characters."""
+    return len(given) if isinstance(given, str) else sum(map(len, given))

@@ -14,6 +14,11 @@ class Bin:
     score_sum: float = 0
     right: int = 0
 
+    def include(self, other: "Bin") -> None:
+        self.answers += other.answers
+        self.score_sum += other.score_sum
+        self.right += other.right
+
 
 @dataclass
 class Reliability:
@@ -28,6 +33,12 @@ class Reliability:
             cell.score_sum += score
             cell.right += is_right
 
+    def __add__(self, other: "Reliability") -> "Reliability":
+        total = Reliability()
+        for key, cell in [*self.cells.items(), *other.cells.items()]:
+            total.cells.setdefault(key, Bin()).include(cell)
+        return total
+
     def only(self, labels: Container[str]) -> "Reliability":
         kept = {(label, number): replace(cell) for (label, number), cell in self.cells.items() if label in labels}
         return Reliability(kept)
@@ -37,9 +48,7 @@ class Reliability:
         """Of all labels together, from the lowest scores to the highest."""
         bins = [Bin() for _ in range(BINS)]
         for (_, number), cell in self.cells.items():
-            bins[number].answers += cell.answers
-            bins[number].score_sum += cell.score_sum
-            bins[number].right += cell.right
+            bins[number].include(cell)
         return bins
 
     @property

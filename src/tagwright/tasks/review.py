@@ -38,6 +38,7 @@ class SideBySide(NamedTuple):
 
     file_parts: Iterable[str]  # The content of `Review.predictions_file`.
     lines: list[list[str]]  # For each sentence or text: itself, its gold answer, and the model's.
+    header: str = ""  # What the file starts with.
 
 
 class Review(ABC, Generic[ModelType]):

@@ -59,6 +59,18 @@ class Scores(ABC):
     unseen_labels: Sequence[str] = ()  # Gold labels that the model does not have.
     chosen_labels: Sequence[str] = ()  # If only these are counted.
 
+    def joined(self, other: Self) -> Self:
+        """As if the data of both had been scored together."""
+        return replace(
+            self,
+            correct=self.correct + other.correct,
+            predicted=self.predicted + other.predicted,
+            gold=self.gold + other.gold,
+            answers=self.answers + other.answers,
+            reliability=self.reliability + other.reliability,
+            unseen_labels=sorted({*self.unseen_labels, *other.unseen_labels}),
+        )
+
     def counts(self, *labels: str) -> Counts:
         """For these labels, or for all."""
 

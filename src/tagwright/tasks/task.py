@@ -15,6 +15,7 @@ from tagwright.tasks.spacy_docs import DocAnnotator
 
 if TYPE_CHECKING:
     from tagwright.tasks.columns import Layouts
+    from tagwright.tasks.teaching import Teaching
     from tagwright.training.learner import Learner
 
 RulesSource = Source | Mapping[str, str]  # A file of rules, or each phrase's label.
@@ -35,4 +36,5 @@ class Task:
     columns: Callable[[], "Layouts"] = dict
     explainer: type[Predictor] | None = None
     with_rules: Callable[[Any, RulesSource], Model] | None = None
+    teaching: Callable[[], "Teaching"] | None = None  # A function, because it may import PyTorch.
     spacy: type[DocAnnotator] | None = None

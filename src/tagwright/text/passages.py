@@ -102,7 +102,7 @@ class PassageCutter:
         return pieces[chosen], bounds
 
     def _frame(self, texts: int) -> _Frame:
-        example = self._tokenizer.encode(*[_PLACEHOLDER] * texts)
+        example = self._tokenizer.encode(_PLACEHOLDER, pair=_PLACEHOLDER if texts == 2 else None)
         text_of = example.sequence_ids  # None for a special piece.
         kept = [at for at, text in enumerate(text_of) if text is None or at == text_of.index(text)]
         slots = [slot for slot, at in enumerate(kept) if text_of[at] is not None]

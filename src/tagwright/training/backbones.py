@@ -1,5 +1,7 @@
 """Pretrained transformers from Hugging Face, as backbones and as teachers."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +27,21 @@ class Pretrained(NamedTuple):
     network: Any
     cutter: PassageCutter
     missing_weights: list[str]  # Those that the files lack, and that start at random.
+
+    @property
+    def outputs(self) -> list[str]:
+        """The names of its tags or labels."""
+        return [name for _, name in sorted(self.network.config.id2label.items())]
+
+    def fingerprint(self, reading: str) -> str:
+        """Of its content, because a name may come to stand for another model, and of how its outputs are read."""
+        config = self.network.config.to_diff_dict()
+        config.pop("transformers_version", None)
+        facts = [config, self.cutter.tokenizer.decode(), self.cutter.length, reading]
+        digest = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode())
+        for weights in self.network.state_dict().values():
+            digest.update(weights.contiguous().numpy().data)
+        return digest.hexdigest()[:16]
 
 
 def load_backbone(name: str) -> Pretrained:

@@ -17,7 +17,6 @@ from tagwright.text.layout import layout
 from tagwright.text.phrases import Gazetteer
 from tagwright.text.words import Words
 from tagwright.training.dataset import Batch, Dataset
-from tagwright.training.export import ExportedPart
 from tagwright.training.presets import Preset
 from tagwright.training.resources import Resources
 from tagwright.training.trainee import Trainee
@@ -63,10 +62,12 @@ class CachedTrainee(Trainee):
         example_predicates: np.ndarray | None = None,
     ) -> None:
         """Trace the two parts and any other that has an example input, and give them the warm start's weights."""
-        self.network = network
+        self.network, tracer = network, self._resources.tracer
         examples = self._example_inputs(example_predicates) | dict(other_examples or {})
         parts = {name: network.get_submodule(name) for name in examples}
-        self._graphs = {name: ExportedPart(part, examples[name]) for name, part in parts.items()}
+        self._graphs = {
+            name: tracer.exported(part, examples[name], self._preset.architecture) for name, part in parts.items()
+        }
         if self._resources.warm_start:
             self._resources.warm_start.copy_weights(parts, outputs)
 

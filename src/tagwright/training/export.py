@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from collections.abc import Hashable
 from typing import Any
 
 import onnx
@@ -25,6 +26,22 @@ class ExportedPart:
                 tensor.CopyFrom(onnx.numpy_helper.from_array(weights[tensor.name].cpu().numpy(), tensor.name))
         graph: bytes = self._model.SerializeToString()
         return graph
+
+
+class Tracer:
+    """A run's networks often differ only in their weights and vocabularies, and then share one trace."""
+
+    def __init__(self) -> None:
+        self._traced: dict[Hashable, ExportedPart] = {}
+
+    def exported(self, part: nn.Module, example: dict[str, Tensor], design: Hashable) -> ExportedPart:
+        """`design` stands for all that shapes the part, but for the sizes of its weights and its inputs."""
+        tables = {f"{name}.weight" for name, module in part.named_modules() if isinstance(module, nn.Embedding)}
+        tensors = [*part.state_dict().items(), *example.items()]
+        key = design, *((name, tensor.shape[1:] if name in tables else tensor.shape) for name, tensor in tensors)
+        if key not in self._traced:
+            self._traced[key] = ExportedPart(part, example)
+        return self._traced[key]
 
 
 def _trace(part: nn.Module, example: dict[str, Tensor]) -> onnx.ModelProto:
@@ -60,4 +77,9 @@ def _trace(part: nn.Module, example: dict[str, Tensor]) -> onnx.ModelProto:
     for item in items:
         item.ClearField("metadata_props")
         item.ClearField("doc_string")
+    # A weight states its own shape, which may then change with it.
+    weights = part.state_dict()
+    computed = [value for value in graph.value_info if value.name not in weights]
+    graph.ClearField("value_info")
+    graph.value_info.extend(computed)
     return model

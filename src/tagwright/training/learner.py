@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 
@@ -17,6 +17,13 @@ from tagwright.training.presets import Preset
 from tagwright.training.resources import Resources
 from tagwright.training.trainee import Trainee
 from tagwright.training.warm_start import WarmStart
+
+
+class Trial(NamedTuple):
+    """A model, and labelled data to judge it on."""
+
+    model: SavedModel
+    data: Corpus
 
 
 class Learner(ABC):
@@ -62,8 +69,8 @@ class Learner(ABC):
         return SavedModel(self._own_description(msgspec.structs.asdict(description)), graphs, arrays)
 
     @abstractmethod
-    def calibrated(self, model: SavedModel, dev: Corpus) -> SavedModel:
-        """With scores that mean what they say on the dev data."""
+    def calibration(self, trials: Sequence[Trial]) -> dict[str, Any]:
+        """The changes to a description under which scores mean what they say in all these trials together."""
 
     def completed(self, model: SavedModel, everything: Corpus | None) -> SavedModel:
         """Once dev has done its work. `everything` is the data that it was held out of, if it was."""

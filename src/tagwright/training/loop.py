@@ -77,6 +77,9 @@ class Loop:
             "optimiser": self._optimiser.state(),
         }
 
+    def skip_to_end(self) -> None:
+        self._epoch = self._schedule.epochs + 1
+
     def restore(self, state: dict[str, Any]) -> None:
         self._epoch, self._done = state["position"]
         self._random.bit_generator.state = state["shuffling"]
@@ -84,12 +87,15 @@ class Loop:
         self._optimiser.restore(state["optimiser"])
 
 
+def usual_threads() -> int:
+    return min(4, torch.get_num_threads())  # Batches are small, and more threads only wait for each other.
+
+
 @contextmanager
 def torch_settings(seed: int, threads: int | None) -> Iterator[None]:
     """For this run alone: the caller's random state and thread count come back afterwards."""
     threads_before = torch.get_num_threads()
-    # Batches are small, and more than four threads only wait for each other.
-    torch.set_num_threads(threads or min(4, threads_before))
+    torch.set_num_threads(threads or usual_threads())
     try:
         with torch.random.fork_rng():
             torch.manual_seed(seed)

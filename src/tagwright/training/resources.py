@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from tagwright.core.saved_model import SavedModel
 from tagwright.text.lexicon import Lexicon
+from tagwright.training.export import Tracer
 from tagwright.training.warm_start import WarmStart
 
 
@@ -13,6 +14,7 @@ class Resources:
     lexicon: Lexicon = field(default_factory=lambda: Lexicon([]))
     name_lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
     warm_start: WarmStart | None = None
+    tracer: Tracer = field(default_factory=Tracer)
 
     @property
     def continued(self) -> SavedModel | None:

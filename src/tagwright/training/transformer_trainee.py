@@ -15,7 +15,7 @@ from tagwright.nn.transformer import Loss, PieceScorer, TransformerNetwork
 from tagwright.text.passages import Passage
 from tagwright.training.backbones import load_backbone
 from tagwright.training.dataset import Batch, Dataset
-from tagwright.training.export import ExportedPart
+from tagwright.training.export import Tracer
 from tagwright.training.presets import Preset
 from tagwright.training.trainee import Trainee
 
@@ -28,7 +28,7 @@ class TransformerTrainee(Trainee):
     most_checks = 3
     network: TransformerNetwork
 
-    def __init__(self, data: Dataset, preset: Preset, head: Loss, biases: Tensor) -> None:
+    def __init__(self, data: Dataset, preset: Preset, tracer: Tracer, head: Loss, biases: Tensor) -> None:
         """`biases` are those that the outputs start with."""
         backbone = load_backbone(preset.backbone)
         self.data, self._cutter, self._lone_share = data, backbone.cutter, preset.lone_sentences
@@ -36,8 +36,9 @@ class TransformerTrainee(Trainee):
         self.network = TransformerNetwork(PieceScorer.new(backbone.network, biases), head)
         self._usual_passages = self._some_passages()
         pieces = torch.from_numpy(np.resize(self._usual_passages[0].pieces, self._cutter.length // 2))
+        example = {"pieces": pieces, "segments": torch.zeros_like(pieces)}
         try:
-            self._graph = ExportedPart(self._quantised(), {"pieces": pieces, "segments": torch.zeros_like(pieces)})
+            self._graph = tracer.exported(self._quantised(), example, preset.backbone)
         except (RuntimeError, AttributeError) as error:
             cause = str(error).strip().splitlines()[0]
             message = f"cannot be saved as ONNX; choose a backbone like BERT or RoBERTa ({cause:.200})"

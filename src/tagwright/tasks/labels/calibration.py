@@ -1,7 +1,8 @@
 """Making a classifier's scores mean what they say on new text."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from tagwright.nn.losses import label_loss
 from tagwright.tasks.labels.description import NETWORK, ClassifierDescription
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.labels.probabilities import curve_terms
+from tagwright.training.learner import Trial
 
 log = logging.getLogger(__name__)
 
@@ -23,20 +25,15 @@ _WEIGHT_PRIOR, _BIAS_PRIOR, _CURVE_PRIOR = 1.0, 2.0, 2.0
 _SLOPES = 3  # The first terms of the curve.
 
 
-def calibrated_classifier(
-    model: SavedModel[ClassifierDescription], dev: Corpus[LabelledText]
-) -> SavedModel[ClassifierDescription]:
-    """With the blend of its sources, and the biases, under which dev's labels are likeliest."""
-    classifier = Classifier(model)
-    labels, has_several = classifier.labels, classifier.has_several_labels
-    examples = [example for example in dev.examples if has_several or not set(example.labels).isdisjoint(labels)]
-    examples = examples[: _MOST_SCORES // len(labels)]
-    if not examples:
-        return model
-    tokens, _ = classifier.tokeniser([text for example in examples for text in example.texts])
-    sources = classifier.source_scores(tokens)
-    scores = torch.from_numpy(np.stack(list(sources.values()), 2)).double()  # [texts, labels, sources]
-    is_gold = np.array([[label in example.labels for label in labels] for example in examples])
+def best_blend(trials: Sequence[Trial]) -> dict[str, Any]:
+    """The blend of the sources, and the biases, under which the gold labels are likeliest."""
+    description: ClassifierDescription = trials[0].model.description
+    labels, has_several, sources = description.labels, description.several_labels, list(description.blend)
+    outcomes = [_outcomes(*trial) for trial in trials]
+    scores = torch.from_numpy(np.concatenate([its_scores for its_scores, _ in outcomes])).double()
+    is_gold = np.concatenate([its_gold for _, its_gold in outcomes])
+    if not len(scores):
+        return {}
 
     # An SVM's scores have no scale of their own, and no sense of how common a class is. A network's have both.
     scales = torch.tensor(
@@ -58,9 +55,24 @@ def calibrated_classifier(
 
     _minimise(surprise, growth, biases)
     blend = dict(zip(sources, weights().tolist(), strict=True))
-    log.debug("Calibrated on dev: %s", ", ".join(f"{source} {weight:.3f}" for source, weight in blend.items()))
+    log.debug("Calibrated: %s", ", ".join(f"{source} {weight:.3f}" for source, weight in blend.items()))
     curve = _fitted_curve(logits().detach().numpy(), is_gold) if has_several else None
-    return model.described(blend=blend, biases=(biases[:-1] + biases[-1]).tolist(), curve=curve)
+    return {"blend": blend, "biases": (biases[:-1] + biases[-1]).tolist(), "curve": curve}
+
+
+def _outcomes(model: SavedModel[ClassifierDescription], dev: Corpus[LabelledText]) -> tuple[np.ndarray, np.ndarray]:
+    """The scores [texts, labels, sources], and whether each label is right [texts, labels]."""
+    classifier = Classifier(model)
+    labels, has_several = classifier.labels, classifier.has_several_labels
+    examples = [example for example in dev.examples if has_several or not set(example.labels).isdisjoint(labels)]
+    examples = examples[: _MOST_SCORES // len(labels)]
+    if not examples:
+        return np.empty((0, len(labels), len(model.description.blend))), np.empty((0, len(labels)), bool)
+    sources = classifier.source_scores(
+        classifier.tokeniser([text for example in examples for text in example.texts])[0]
+    )
+    is_gold = np.array([[label in example.labels for label in labels] for example in examples])
+    return np.stack([sources[source] for source in model.description.blend], 2), is_gold
 
 
 def _fitted_curve(logits: np.ndarray, is_gold: np.ndarray) -> tuple[float, ...]:

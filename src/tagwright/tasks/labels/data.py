@@ -6,11 +6,9 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
-from tagwright.tasks.data import Placed, TaskData, inconsistencies
+from tagwright.tasks.data import MOST_TRAINING_CHARACTERS, Placed, TaskData, inconsistencies
 
 MOST_CLASSES = 10_000
-# A batch holds whole texts, and each of their words takes some kilobytes in training.
-MOST_TRAINING_CHARACTERS = 2_000_000
 
 
 class LabelData(TaskData[LabelledText]):

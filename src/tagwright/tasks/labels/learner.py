@@ -15,7 +15,7 @@ from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
 from tagwright.nn.losses import label_loss
 from tagwright.nn.network import TextNetwork
-from tagwright.tasks.labels.calibration import calibrated_classifier
+from tagwright.tasks.labels.calibration import best_blend
 from tagwright.tasks.labels.dataset import TextDataset
 from tagwright.tasks.labels.description import HEAD_GRAPH, NETWORK, NGRAMS, ClassifierDescription
 from tagwright.tasks.labels.nbsvm import fit_nbsvm
@@ -24,7 +24,7 @@ from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
 from tagwright.training.cached_trainee import CachedTrainee
-from tagwright.training.learner import Learner
+from tagwright.training.learner import Learner, Trial
 from tagwright.training.presets import Preset
 from tagwright.training.resources import Resources
 from tagwright.training.trainee import Trainee
@@ -62,8 +62,8 @@ class TextLearner(Learner):
             raise TagwrightError(f"the model would forget {', '.join(missing):.200}; add examples of each")
         return warm_start
 
-    def calibrated(self, model: SavedModel[ClassifierDescription], dev: Corpus[LabelledText]) -> SavedModel:
-        return calibrated_classifier(model, dev)
+    def calibration(self, trials: Sequence[Trial]) -> dict[str, Any]:
+        return best_blend(trials)
 
     def completed(
         self, model: SavedModel[ClassifierDescription], everything: Corpus[LabelledText] | None
@@ -80,7 +80,7 @@ class TextLearner(Learner):
 
     def _trainee(self, data: TextDataset) -> Trainee:
         if self.architecture.is_transformer:
-            return TransformerTrainee(data, self.preset, self._loss, self._first_biases(data))
+            return TransformerTrainee(data, self.preset, self._resources.tracer, self._loss, self._first_biases(data))
         trainee = CachedTrainee(data, self.architecture, self.preset, self._resources, self.gazetteer)
         sizes = trainee.sizes | {"labels": len(self.labels)}
         network = TextNetwork(

@@ -31,7 +31,7 @@ from tagwright.tasks.labels.results import (
 from tagwright.tasks.labels.scores import TextScores
 from tagwright.tasks.labels.text_network import SavedTextNetwork
 from tagwright.tasks.labels.text_transformer import SavedTextTransformer
-from tagwright.tasks.model import Model, checked_list, checked_text
+from tagwright.tasks.model import Model, checked_list, checked_text, input_size, texts_of
 from tagwright.text.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Classifier(Model[Prediction, TextScores]):
         if not self.is_pair:
             return super().batches(texts)
         pairs = map(_checked_pair, texts)
-        return batched(pairs, lambda pair: len(pair[0]) + len(pair[1]), self.batch_characters, self.batch_length)
+        return batched(pairs, input_size, self.batch_characters, self.batch_length)
 
     def explain(self, text: str | Sequence[str], partner: str | None = None, *, most: int = 8) -> Explanation:
         """The prediction, and the n-grams that weighed most for or against its label."""
@@ -83,7 +83,7 @@ class Classifier(Model[Prediction, TextScores]):
         contrast[ranking[0]] = 1
         if not self.has_several_labels:
             contrast[ranking[1]] = -1
-        texts = self._texts_of(given)
+        texts = list(texts_of(given))
         evidence = evidence_for(texts, tokens, contrast, self._description.blend, self._network, self._table, most)
         return Explanation(self._predictions(probabilities)[0], evidence, texts)
 
@@ -95,7 +95,7 @@ class Classifier(Model[Prediction, TextScores]):
         return record
 
     def draw(self, text: Any, result: Prediction) -> list[Line]:
-        return draw_prediction(result, self._texts_of(text))
+        return draw_prediction(result, texts_of(text))
 
     def compare(
         self, corpus: Corpus[LabelledText], labels: Collection[str] | None = None
@@ -130,9 +130,6 @@ class Classifier(Model[Prediction, TextScores]):
         if self.is_pair:
             inputs = list(chain.from_iterable(map(_checked_pair, inputs)))
         return self.tokeniser(inputs)[0]
-
-    def _texts_of(self, given: Any) -> list[str]:
-        return list(given) if self.is_pair else [given]
 
     def _one_input(self, text: object, partner: str | None) -> Any:
         if self.is_pair:

@@ -39,6 +39,11 @@ class Predictions(Prediction):
         return sorted(likely, key=lambda label: -self.scores[label])
 
 
+def prediction_of(scores: dict[str, float], *, has_several: bool) -> Prediction:
+    label = max(scores, key=scores.__getitem__)
+    return (Predictions if has_several else Prediction)(label, scores[label], scores)
+
+
 class Explanation(NamedTuple):
     prediction: Prediction
     evidence: list[Evidence]  # The weightiest first, for or against.

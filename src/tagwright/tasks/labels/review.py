@@ -26,14 +26,15 @@ class LabelReview(Review[Classifier]):
         from tagwright.io.formats.delimited import delimited_rows
 
         text_columns = TEXT_HEADERS if self.model.is_pair else TEXT_HEADERS[:1]
-        rows: list[list[object]] = [[*text_columns, "label", "predicted", "score"]]
+        header = [*text_columns, "label", "predicted", "score"]
+        rows: list[list[object]] = []
         lines = []
         for example, prediction in self.model.compare(corpus):
             gold, predicted = "|".join(example.labels), "|".join(prediction.labels)
             rows.append([*example.texts, gold, predicted, prediction.score])
             on_one_line = " ".join(" | ".join(example.texts).split())
             lines.append([on_one_line, gold, predicted])
-        return SideBySide([delimited_rows(rows, ",")], lines)
+        return SideBySide([delimited_rows(rows, ",")], lines, delimited_rows([header], ","))
 
     def suggestions(self, texts: Iterable[str]) -> Corpus:
         model = self.model

@@ -13,6 +13,7 @@ from tagwright.tasks.labels.spacy_docs import LabelAnnotator
 from tagwright.tasks.task import Task
 
 if TYPE_CHECKING:
+    from tagwright.tasks.teaching import Teaching
     from tagwright.training.learner import Learner
 
 
@@ -28,6 +29,12 @@ def _pair_learner() -> "type[Learner]":
     return PairLearner
 
 
+def _teaching() -> "Teaching":
+    from tagwright.tasks.labels.teaching import LabelTeaching
+
+    return LabelTeaching()
+
+
 TEXTS = Task(
     description=ClassifierDescription,
     model=Classifier,
@@ -37,6 +44,7 @@ TEXTS = Task(
     serving=LabelServing,
     hub_pipeline="text-classification",
     explainer=Explainer,
+    teaching=_teaching,
     spacy=LabelAnnotator,
 )
 PAIRS = replace(TEXTS, data=LabelData("pairs"), learner=_pair_learner, spacy=None)

@@ -1,6 +1,7 @@
 """A labeller of semantic roles in training."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +12,13 @@ from tagwright.io.offsets import conventions_of
 from tagwright.tasks.roles.dataset import RoleDataset
 from tagwright.tasks.roles.model import RoleLabeller
 from tagwright.tasks.roles.presets import ROLE_PRESETS
-from tagwright.tasks.spans.calibration import Outcomes, decoders_of, with_temperature
+from tagwright.tasks.spans.calibration import Outcomes, best_temperature, decoders_of
 from tagwright.tasks.spans.chain_learner import ChainLearner
 from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.segmenting import segmented
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
+from tagwright.training.learner import Trial
 from tagwright.training.presets import Preset
 from tagwright.training.resources import Resources
 
@@ -40,8 +42,10 @@ class RoleLearner(ChainLearner):
         self._prepare(corpus, preset, resources, segmented(corpus, conventions, has_spans=False).conventions)
         self._build(RoleDataset(corpus, self.tags), has_documents=False, example_predicates=np.array([3, 5]))
 
-    def calibrated(self, model: SavedModel[ChainDescription], dev: Corpus[RoleSentence]) -> SavedModel:
-        return with_temperature(model, _argument_outcomes(model, dev.examples[:_CALIBRATING_SENTENCES]))
+    def calibration(self, trials: Sequence[Trial]) -> dict[str, Any]:
+        return best_temperature(
+            [_argument_outcomes(model, dev.examples[:_CALIBRATING_SENTENCES]) for model, dev in trials]
+        )
 
 
 def _argument_outcomes(model: SavedModel[ChainDescription], examples: Sequence[RoleSentence]) -> Outcomes:

@@ -1,8 +1,8 @@
 """Making the scores of spans mean what they say on new text. No tag changes."""
 
 import logging
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,15 +30,17 @@ class Outcomes(NamedTuple):
     scores: np.ndarray  # [temperatures, spans]
 
 
-def with_temperature(model: SavedModel[ChainDescription], outcomes: Outcomes) -> SavedModel[ChainDescription]:
-    """The one under which the scores best predict which spans are right."""
-    if (~outcomes.is_right).sum() < _LEAST_MISTAKES:
-        return model
-    chance_of_outcome = np.where(outcomes.is_right, outcomes.scores, 1 - outcomes.scores)
+def best_temperature(of_each_trial: Sequence[Outcomes]) -> dict[str, Any]:
+    """The one under which the scores best predict which spans are right, as a change to a description."""
+    is_right = np.concatenate([outcomes.is_right for outcomes in of_each_trial])
+    scores = np.concatenate([outcomes.scores for outcomes in of_each_trial], 1)
+    if (~is_right).sum() < _LEAST_MISTAKES:
+        return {}
+    chance_of_outcome = np.where(is_right, scores, 1 - scores)
     surprise = -np.log(chance_of_outcome.clip(1e-4)).sum(1)
     temperature = round(float(TEMPERATURES[surprise.argmin()]), 3)
-    log.debug("Calibrated on dev: temperature %s", temperature)
-    return model.described(temperature=temperature)
+    log.debug("Calibrated: temperature %s", temperature)
+    return {"temperature": temperature}
 
 
 def decoders_of(model: SavedModel[ChainDescription]) -> Iterator[Decoder]:

@@ -36,7 +36,9 @@ class ChainLearner(Learner):
             self.architecture = replace(self.architecture, reads_documents=False)
         if self.architecture.is_transformer:
             self._head = HEADS[self.architecture.head](self.tags)
-            self.trainee = TransformerTrainee(data, self.preset, self._head, self._first_biases())
+            self.trainee = TransformerTrainee(
+                data, self.preset, self._resources.tracer, self._head, self._first_biases()
+            )
         else:
             self._build_cached(data, example_predicates)
 

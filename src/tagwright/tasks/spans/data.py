@@ -41,10 +41,11 @@ class SpanData(SentenceData[TaggedDocument]):
     def units(self, corpus: Corpus[TaggedDocument], least: int) -> Sequence[TaggedDocument]:
         if len(corpus.examples) >= least:
             return corpus.examples
+        size = max(1, min(_UNIT_SENTENCES, len(corpus.sentences()) // (2 * least)))
         return [
-            TaggedDocument(document.sentences[first : first + _UNIT_SENTENCES], place=document.place)
+            TaggedDocument(document.sentences[first : first + size], place=document.place)
             for document in corpus.examples
-            for first in range(0, len(document.sentences), _UNIT_SENTENCES)
+            for first in range(0, len(document.sentences), size)
         ]
 
     def unit_size(self, unit: TaggedDocument) -> int:

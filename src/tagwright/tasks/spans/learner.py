@@ -2,7 +2,9 @@
 
 import logging
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from tagwright.core.architecture import MOST_MEMBERS
 from tagwright.core.corpus import Corpus
@@ -10,7 +12,7 @@ from tagwright.core.examples import TaggedDocument
 from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
 from tagwright.io.offsets import conventions_of
-from tagwright.tasks.spans.calibration import span_outcomes, with_temperature
+from tagwright.tasks.spans.calibration import best_temperature, span_outcomes
 from tagwright.tasks.spans.chain_learner import ChainLearner
 from tagwright.tasks.spans.dataset import TagDataset
 from tagwright.tasks.spans.description import ChainDescription
@@ -19,6 +21,7 @@ from tagwright.tasks.spans.partial_labels import left_open, with_own_spans
 from tagwright.tasks.spans.presets import TAGGER_PRESETS
 from tagwright.tasks.spans.segmenting import cut_again, segmented
 from tagwright.tasks.spans.supervision import cut_between_spans
+from tagwright.training.learner import Trial
 from tagwright.training.presets import Preset
 from tagwright.training.resources import Resources
 from tagwright.training.warm_start import WarmStart
@@ -64,10 +67,10 @@ class SpanLearner(ChainLearner):
     def dev_data(self, dev: Corpus[TaggedDocument]) -> Corpus[TaggedDocument]:
         return left_open(cut_again(dev, self.conventions), sorted(set(self._unmarked) - set(dev.labels)))
 
-    def calibrated(self, model: SavedModel[ChainDescription], dev: Corpus[TaggedDocument]) -> SavedModel:
+    def calibration(self, trials: Sequence[Trial]) -> dict[str, Any]:
         if self._is_frozen:  # The old labels' scores must stay as they are.
-            return model
-        return with_temperature(model, span_outcomes(model, dev))
+            return {}
+        return best_temperature([span_outcomes(*trial) for trial in trials])
 
     def _keeping_old_labels(self, corpus: Corpus[TaggedDocument], old: SavedModel) -> Corpus[TaggedDocument]:
         self._unmarked = _unmarked_labels(old, corpus)

@@ -12,6 +12,7 @@ from tagwright.tasks.task import Task
 
 if TYPE_CHECKING:
     from tagwright.tasks.columns import Layouts
+    from tagwright.tasks.teaching import Teaching
     from tagwright.training.learner import Learner
 
 
@@ -27,6 +28,12 @@ def _columns() -> "Layouts":
     return {"conll": ConllColumns, "conllu": ConlluColumns}
 
 
+def _teaching() -> "Teaching":
+    from tagwright.tasks.spans.teaching import SpanTeaching
+
+    return SpanTeaching()
+
+
 SPANS = Task(
     description=ChainDescription,
     model=Tagger,
@@ -37,5 +44,6 @@ SPANS = Task(
     hub_pipeline="token-classification",
     columns=_columns,
     with_rules=Tagger.with_rules,
+    teaching=_teaching,
     spacy=SpanAnnotator,
 )

@@ -1,7 +1,5 @@
 """A Hugging Face token-classification model that answers as a Tagger does."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
@@ -11,35 +9,38 @@ from torch import nn
 
 from tagwright.core.schemes import OUTSIDE, Scheme, recognise, spans_of, split_tag
 from tagwright.core.spans import Span
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.nn.transformer import PieceScorer
 from tagwright.text.tokeniser import Tokeniser
 from tagwright.text.tokens import Tokens
-from tagwright.training.backbones import Pretrained, load_pretrained
+from tagwright.training.backbones import load_pretrained
 
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 50, 300
 # In the universal, the Penn and the Twitter sets of parts of speech.
 _NOUN_AND_VERB = [{"NOUN", "VERB"}, {"NN", "VB"}, {"N", "V"}]
 
 
-class HubTeacher:
+class HubTagger:
     """Reads our tokens sentence by sentence. Each token takes the tag of its first word piece."""
+
+    task = TaskName.TAG
 
     def __init__(self, name: str, texts: Sequence[str] = ()) -> None:
         """`name` is a folder, or hf://org/name with or without @revision."""
         failure = "cannot be loaded as a teacher; choose a token-classification model with safetensors weights"
         pretrained = load_pretrained(name, "AutoModelForTokenClassification", failure)
-        _check_tagging_layer(pretrained, name)
-        self._network, self._cutter = pretrained.network, pretrained.cutter
-        self._scorer = PieceScorer(self._network, nn.Identity()).eval()
+        if pretrained.missing_weights:
+            raise TagwrightError("has no trained tagging layer; choose a token-classification model", name)
+        self._cutter, self._scorer = pretrained.cutter, PieceScorer(pretrained.network, nn.Identity()).eval()
         self.tokeniser = Tokeniser()
-        self.tags = [tag for _, tag in sorted(self._network.config.id2label.items())]
+        self.tags = pretrained.outputs
         self._spelling = self._recognise(texts)
         self.scheme = Scheme.PLAIN if self._spelling is Scheme.PLAIN else Scheme.IOB2
         labels = np.array([split_tag(tag)[1] if self._spelling is Scheme.IOB2 else tag for tag in self.tags])
         self.labels = sorted(set(self.tags) if self.scheme is Scheme.PLAIN else set(labels.tolist()) - {OUTSIDE})
         self._same_label = (labels[:, None] == labels).astype(np.float32)
-        self.fingerprint = self._fingerprint()
+        self.fingerprint = pretrained.fingerprint(self._spelling)
 
     def _recognise(self, texts: Sequence[str]) -> Scheme:
         """Whether its tags are like B-PER, like PER beside an O for no span, or one for each word."""
@@ -51,16 +52,6 @@ class HubTeacher:
         sample = [text[:_SAMPLE_CHARACTERS] for text in texts[:: 1 + len(texts) // _SAMPLE_TEXTS]]
         tags = [self.tags[tag] for tag in self._probabilities(self.tokeniser(sample)[0]).argmax(axis=1)]
         return Scheme.PLAIN if recognise([tags]) is Scheme.PLAIN else Scheme.BARE
-
-    def _fingerprint(self) -> str:
-        """Of its content, because a name may come to stand for another model."""
-        config = self._network.config.to_diff_dict()
-        config.pop("transformers_version", None)
-        facts = [config, self._cutter.tokenizer.decode(), self._cutter.length, self._spelling]
-        digest = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode())
-        for weights in self._network.state_dict().values():
-            digest.update(weights.contiguous().numpy().data)
-        return digest.hexdigest()[:16]
 
     def predict_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
         remaining = iter(texts)
@@ -94,10 +85,3 @@ class HubTeacher:
         if not passages:
             return np.zeros((0, len(self.tags)), np.float32)
         return self._scorer.answers(passages).softmax(1).numpy()
-
-
-def _check_tagging_layer(pretrained: Pretrained, name: str) -> None:
-    """A classifier of texts has a last layer of the same name and shape, and loads without complaint."""
-    is_classifier = any("SequenceClassification" in kind for kind in pretrained.network.config.architectures or [])
-    if is_classifier or pretrained.missing_weights:
-        raise TagwrightError("has no trained tagging layer; choose a token-classification model", name)
