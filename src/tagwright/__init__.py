@@ -9,6 +9,7 @@ from tagwright.errors import TagwrightError
 if TYPE_CHECKING:
     from tagwright.core.spans import Span
     from tagwright.io.reading import Reading
+    from tagwright.review.selecting import select
     from tagwright.runs.distilling import distill
     from tagwright.runs.pretraining import pretrain
     from tagwright.runs.train import cross_validate, train
@@ -41,6 +42,7 @@ __all__ = [
     "distill",
     "load",
     "pretrain",
+    "select",
     "train",
 ]
 
@@ -60,6 +62,7 @@ _HOMES = {
     "distill": "runs.distilling",
     "load": "tasks.loading",
     "pretrain": "runs.pretraining",
+    "select": "review.selecting",
     "train": "runs.train",
 }
 

@@ -35,6 +35,13 @@ class Decoder:
         """For each run of words, in order, the probability that it has the tags that `path` gives it."""
         return span_probabilities(_scaled(emissions, self._sharpness), sentences, self._softened, path, starts, ends)
 
+    def surprises(self, emissions: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+        """For each sentence, minus the log of the probability that its best path is right throughout."""
+        path = best_paths(emissions, sentences, self._lattice)
+        probabilities = self.probabilities(emissions, sentences, path, sentences[:-1], sentences[1:])
+        surprises: np.ndarray = -np.log(probabilities.clip(np.finfo(float).tiny))
+        return surprises
+
     def n_best(self, emissions: np.ndarray, n: int) -> list[tuple[SpanArrays, float]]:
         """The spans of each of one sentence's likeliest paths, and the path's probability."""
         scaled = emissions * self._sharpness

@@ -23,6 +23,7 @@ for command in (
     inspect.info,
     check.check,
     convert.convert,
+    convert.select,
     train.distill,
     train.pretrain,
     deploy.serve,

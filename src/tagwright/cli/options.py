@@ -1,6 +1,7 @@
 """Options that several commands share, singly and in groups."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import Annotated, TypedDict
 
 from typer import Argument, Option
@@ -24,6 +25,16 @@ ModelOption = Annotated[
     str | None, Option("--model", "-m", metavar="MODEL", help="A folder or hf://org/name. Default: the built-in one.")
 ]
 Explain = Annotated[bool, Option("--explain", help="Show the n-grams that drove a classifier's decision.")]
+Column = Annotated[
+    list[str] | None, Option(metavar="NAME", help="The texts' column in CSV, JSON Lines or Parquet. Twice for pairs.")
+]
+Form = StrEnum("Form", "text conll csv tsv jsonl parquet")
+Holding = Annotated[Form | None, Option("--from", help="What the files hold, if that is not recognised.")]
+
+
+def format_held(holding: Form | None) -> str | None:
+    """Lines of text are no format."""
+    return None if holding in (None, "text") else str(holding)
 
 
 class Loading(TypedDict):

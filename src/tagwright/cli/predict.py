@@ -6,12 +6,22 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tagwright.cli.options import Encoding, Explain, Header, LoadingOptions, ModelOption, Threads, TokenColumn
+from tagwright.cli.options import (
+    Column,
+    Encoding,
+    Explain,
+    Header,
+    Holding,
+    LoadingOptions,
+    ModelOption,
+    Threads,
+    TokenColumn,
+    format_held,
+)
 from tagwright.cli.terminal import announce_compiling, show_notes, showing_progress
 from tagwright.errors import TagwrightError
 from tagwright.io.reading import Reading
 
-Form = StrEnum("Form", "text conll csv tsv jsonl parquet")
 Output = StrEnum("Output", "jsonl terminal html conll conllu csv tsv parquet")
 
 
@@ -26,15 +36,12 @@ def predict(
     text: Annotated[
         list[str] | None, Option("--text", metavar="TEXT", help="In place of files. Twice for a pair.")
     ] = None,
-    column: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="The texts' column in CSV, JSON Lines or Parquet. Twice for pairs."),
-    ] = None,
+    column: Column = None,
     output: Annotated[str, Option("--output", "-o", metavar="FILE", help="It appears only once it is whole.")] = "-",
     to: Annotated[
         Output | None, Option(help="Default: by the output's name; colours in a terminal; JSON Lines in a pipe.")
     ] = None,
-    holding: Annotated[Form | None, Option("--from", help="What the files hold, if that is not recognised.")] = None,
+    holding: Holding = None,
     header: Header = None,
     keep_going: Annotated[bool, Option("--keep-going", help="Give a bad record a null result, and go on.")] = False,
     explain: Explain = False,
@@ -74,8 +81,7 @@ def predict(
 
     announce_compiling()
     opened = load(model, threads=threads, **loading)
-    format_name = None if holding in (None, "text") else str(holding)
-    reading = Reading(encoding, token_column, format=format_name, text_columns=column or (), header=header)
+    reading = Reading(encoding, token_column, format=format_held(holding), text_columns=column or (), header=header)
     predictor = predictor_of(opened, explains=explain)
     sources = [Input(path, opened.input_reading(reading), is_labelled=False, keeps_going=keep_going) for path in paths]
     prediction = FilePrediction(predictor, form, sources, is_text=holding == "text")

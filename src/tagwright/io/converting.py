@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from tagwright.core.corpus import Corpus
 from tagwright.core.notes import Notes
 from tagwright.core.schemes import Scheme
+from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.files import STANDARD_OUTPUT, Source, read_lines, source_named, target_named
 from tagwright.io.formats.detection import FORMATS, format_named
@@ -24,10 +25,12 @@ def convert_files(
     output: str,
     scheme: Scheme | None = None,
     other_inputs: Sequence[Source | None] = (),
+    task: TaskName | None = None,
 ) -> Notes:
     """Write what `read` makes of these files in the format `to`, and return its notes. `-` is a standard stream.
 
     What can be refused without the data is refused before it is read. `other_inputs` must not be overwritten either.
+    `task` is that of the data, if it is known already.
     """
     format = format_named(to)
     paths = list(map(source_named, names))
@@ -35,9 +38,11 @@ def convert_files(
     check_distinct(target, [*paths, *other_inputs])
     if scheme and not format.writes_tags_of:
         raise TagwrightError(f"--to-scheme has no effect on {to}, which has no tags; leave it out")
+    if task:
+        _check_writable(task, format)
     corpus = read(paths)
     check_distinct(target, corpus.paths)  # Reading may have taken in files that were not named.
-    _check_writable(corpus, format)
+    _check_writable(corpus.task, format)
     corpus = replace(corpus, scheme=_scheme_to_write(corpus, format, scheme))
     try:
         if target == STANDARD_OUTPUT and sys.stdout.isatty():
@@ -51,11 +56,10 @@ def convert_files(
     return corpus.notes
 
 
-def _check_writable(corpus: Corpus, format: Format) -> None:
-    kind = corpus.example_type
-    if kind not in format.writers:
-        able = ", ".join(sorted(name for name, other in FORMATS.items() if kind in other.writers))
-        raise TagwrightError(f"{corpus.task.data} cannot be written as {format.name}; choose from {able}")
+def _check_writable(task: TaskName, format: Format) -> None:
+    able = sorted(name for name, other in FORMATS.items() if any(kind.task == task for kind in other.writers))
+    if format.name not in able:
+        raise TagwrightError(f"{task.data} cannot be written as {format.name}; choose from {', '.join(able)}")
 
 
 def _scheme_to_write(corpus: Corpus, format: Format, asked: Scheme | None) -> Scheme:

@@ -1,6 +1,6 @@
 """What there is to predict on in a file or a folder: lines of text, sentences of words, or rows with a text each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 from pathlib import Path
@@ -276,9 +276,9 @@ def _unread_sentences(table: Table, words: list[list[str]], source: Input) -> di
     return unread
 
 
-def inputs_in(source: Input) -> Iterator[Any]:
+def inputs_in(source: Input, *, is_text: bool = False) -> Iterator[Any]:
     """Each text that is not blank, as it is read. If the reading asks for pairs, each of those as a tuple."""
-    for number, given in enumerate(_all_inputs(source), 1):
+    for number, given in enumerate(_all_inputs(parts_in(source, is_text=is_text)), 1):
         texts = [given] if isinstance(given, str) else given or ()
         if not any(text.strip() for text in texts):
             source.notes.add("blank texts, left out", f"{source.path} (text {number})")
@@ -286,8 +286,8 @@ def inputs_in(source: Input) -> Iterator[Any]:
             yield given if isinstance(given, str) else tuple(given)
 
 
-def _all_inputs(source: Input) -> Iterator[Any]:
-    for part in parts_in(source):
+def _all_inputs(parts: Iterable[Part]) -> Iterator[Any]:
+    for part in parts:
         if isinstance(part, Lines):
             yield from chain.from_iterable(run for run in part.runs() if not isinstance(run, Unread))
         elif isinstance(part, Records):

@@ -1,11 +1,13 @@
 """All that it takes to train a model, but for the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tagwright.core.corpus import Corpus
+from tagwright.core.saved_model import SavedModel
 from tagwright.training.learner import Learner
 from tagwright.training.presets import Preset
 from tagwright.training.resources import Resources
+from tagwright.training.warm_start import WarmStart, with_inherited_rate
 
 
 @dataclass(frozen=True)
@@ -19,3 +21,9 @@ class Recipe:
 
     def learner_for(self, corpus: Corpus) -> Learner:
         return self.learner_type(corpus, self.preset, self.resources)
+
+    def going_on_from(self, model: SavedModel, epochs: int) -> "Recipe":
+        """`model` is one that this recipe made."""
+        resources = replace(self.resources, warm_start=WarmStart(model, is_continued=True))
+        preset = with_inherited_rate(replace(self.preset, architecture=model.description.architecture))
+        return replace(self, preset=preset, resources=resources, epochs=epochs)

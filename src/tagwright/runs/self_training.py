@@ -29,6 +29,7 @@ from tagwright.tasks.scores import Scores
 log = logging.getLogger(__name__)
 
 _ROUNDS = (0.3, 0.55, 0.8)  # The share of its own labels that a model learns from in each.
+_POLISHING_EPOCHS = 0
 _TEACHERS_SHARE = 1.0
 _STUDENT_EPOCHS, _STUDENT_STEPS = 3, 500  # At least.
 _DISAGREEMENT = 0.15  # The share of answers that only one of two similar models gets right.
@@ -145,7 +146,10 @@ class SelfTraining:
         # It sees each gold example about as often as the preset asks.
         epochs = max(_STUDENT_EPOCHS, preset.epochs // teaching.gold_repeats(taught, gold))
         recipe = replace(self._recipe, preset=replace(preset, epochs=epochs, least_steps=_STUDENT_STEPS))
-        return self._fitter.fit("training a student", recipe, teaching.mixed(taught, gold, teacher.labels), dev)
+        student = self._fitter.fit("training a student", recipe, teaching.mixed(taught, gold, teacher.labels), dev)
+        if not _POLISHING_EPOCHS:
+            return student
+        return self._fitter.fit("polishing it", self._recipe.going_on_from(student.model, _POLISHING_EPOCHS), gold, dev)
 
 
 def _text_helps(without: Scores | None, with_text: Scores | None, *, benefit_of_doubt: float) -> bool:

@@ -57,6 +57,6 @@ def _describe(split: Split) -> None:
     elif dev is None:
         log.info("There is too little to hold out, so the last epoch is kept. Pass --dev to measure the model.")
     else:
-        log.info("Choosing the best epoch on dev data of %s", task_data.size(dev))
+        log.info("The dev data has %s", task_data.size(dev))
         if unseen := sorted(set(dev.labels) - set(corpus.labels)):
             log.warning("Only the dev data has these labels, so they count as missed: %.500s", ", ".join(unseen))

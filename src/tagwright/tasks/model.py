@@ -96,6 +96,17 @@ class Model(ABC, Generic[ResultType, ScoresType]):
             threads=self.threads,
         )
 
+    def uncertainty(self, text: Any) -> float:
+        """From 0 to 1, how unsure the model is of a document or a pair, also where it finds nothing."""
+        return next(self.uncertainties([text]))
+
+    def uncertainties(self, texts: Iterable[Any]) -> Iterator[float]:
+        """The `uncertainty` of each, lazily and in order."""
+        if isinstance(texts, str | bytes):
+            raise TypeError("uncertainties takes a list of texts, not a string; for one text, use uncertainty")
+        batches = map_in_order(self._uncertainties, self.batches(texts), self.threads)
+        return chain.from_iterable(batch.tolist() for batch in batches)
+
     def batches(self, texts: Iterable[Any]) -> Iterator[list[Any]]:
         """The inputs in runs that `predict_batch` answers in bounded memory."""
         return batched(checked_texts(texts), len, self.batch_characters, self.batch_length)
@@ -171,6 +182,9 @@ class Model(ABC, Generic[ResultType, ScoresType]):
     @abstractmethod
     def _arrow_results(self, texts: "ArrowTexts") -> "pa.Array":
         """A row for each input, of the type that `result_schema` declares."""
+
+    @abstractmethod
+    def _uncertainties(self, texts: Sequence[Any]) -> np.ndarray: ...
 
     @abstractmethod
     def _score(self, corpus: Corpus) -> ScoresType: ...

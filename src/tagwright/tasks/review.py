@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
-from typing import ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from tagwright.core.corpus import Corpus
 from tagwright.core.markup import Line
@@ -58,7 +58,7 @@ class Review(ABC, Generic[ModelType]):
     @abstractmethod
     def side_by_side(self, corpus: Corpus) -> SideBySide: ...
 
-    def suggestions(self, texts: Iterable[str]) -> Corpus:
+    def suggestions(self, texts: Iterable[Any]) -> Corpus:
         """The model's answers as labelled data, for people to correct. A refusal comes before any text is read."""
         raise TagwrightError(f"annotation tools take spans and classes, not {self.model.task.data}; use predict")
 

@@ -81,6 +81,10 @@ def _parts(corpus: Corpus[LabelledText], delimiter: str) -> Iterator[str]:
     ]
     text_count = len(corpus.examples[0].texts)
     header = [*TEXT_HEADERS[:text_count], "label"]
+    if any(example.scores for example in corpus.examples):
+        header.append("score")
+        for row, example in zip(rows, corpus.examples, strict=True):
+            row.append(f"{min(example.scores):.4f}" if example.scores else "")
     cells = [cell for row in rows for cell in row if isinstance(cell, str)]
     could_pass_for_rows = delimiter == "\t" and any(map(_TAB_OR_LINE_BREAK.search, cells))
     if could_pass_for_rows or any(map(is_formula, cells)):

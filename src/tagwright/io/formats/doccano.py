@@ -1,5 +1,7 @@
 """doccano's JSON Lines. Those of every version are read like any other records."""
 
+from collections.abc import Sequence
+
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import LabelledText, TaggedDocument
 from tagwright.io.containers.records import json_rows
@@ -15,11 +17,16 @@ def _span_record(document: TaggedDocument, _: Corpus[TaggedDocument]) -> Record:
         span.identity if span == moved else (*moved.identity, text[span.start : span.end])
         for span, moved in zip(spans, in_utf16(spans, text), strict=True)
     ]
-    return {"text": text, "label": entries}
+    return {"text": text, "label": entries} | _scores_field([span.score for span in spans if span.is_scored])
 
 
 def _class_record(example: LabelledText, _: Corpus[LabelledText]) -> Record:
-    return {"text": example.text, "label": list(example.labels)}
+    return {"text": example.text, "label": list(example.labels)} | _scores_field(example.scores)
+
+
+def _scores_field(scores: Sequence[float]) -> Record:
+    """doccano has no place for a model's scores, but shows other fields beside the text."""
+    return {"meta": {"scores": list(scores)}} if scores else {}
 
 
 DOCCANO = Format(

@@ -31,6 +31,7 @@ def _sentence_records(corpus: Corpus[TaggedDocument]) -> Iterator[Record]:
 
 
 def _class_records(corpus: Corpus[LabelledText]) -> Iterator[Record]:
+    is_scored = any(example.scores for example in corpus.examples)
     is_listed = corpus.has_several_labels or not survive_joining(corpus)
     for example in corpus.examples:
         record: Record = dict(zip(TEXT_HEADERS, example.texts, strict=False))
@@ -38,6 +39,8 @@ def _class_records(corpus: Corpus[LabelledText]) -> Iterator[Record]:
             record["label"] = list(example.labels)
         else:
             record["label"] = example.labels[0] if example.labels else None
+        if is_scored:
+            record["score"] = min(example.scores, default=None)
         yield record
 
 

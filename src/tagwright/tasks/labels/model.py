@@ -126,6 +126,16 @@ class Classifier(Model[Prediction, TextScores]):
             logits = curved(logits, self._description.curve)
         return probabilities_of(logits, self.has_several_labels)
 
+    def _uncertainties(self, texts: Sequence[Any]) -> np.ndarray:
+        """The chance that the likeliest label, or the likeliest set of labels, is not right."""
+        probabilities = self.probabilities(self._tokens(texts))
+        if self.has_several_labels:
+            chances = np.maximum(probabilities, 1 - probabilities).prod(1)
+        else:
+            chances = probabilities.max(1)
+        uncertainties: np.ndarray = 1 - chances
+        return uncertainties
+
     def _tokens(self, inputs: Sequence[Any]) -> Tokens:
         if self.is_pair:
             inputs = list(chain.from_iterable(map(_checked_pair, inputs)))

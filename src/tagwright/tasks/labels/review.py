@@ -1,12 +1,15 @@
 """Reviewing a classifier."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from tagwright.core.corpus import Corpus
-from tagwright.core.examples import LabelledText
+from tagwright.core.examples import LabelledText, labelled
 from tagwright.core.markup import Line, Snippet
 from tagwright.tasks.labels.model import Classifier
 from tagwright.tasks.labels.results import Prediction
+from tagwright.tasks.model import texts_of
 from tagwright.tasks.review import Mistake, MistakeKind, Review, SideBySide, Suspect
 
 _CONTEXT_CHARACTERS = 300
@@ -36,15 +39,13 @@ class LabelReview(Review[Classifier]):
             lines.append([on_one_line, gold, predicted])
         return SideBySide([delimited_rows(rows, ",")], lines, delimited_rows([header], ","))
 
-    def suggestions(self, texts: Iterable[str]) -> Corpus:
+    def suggestions(self, texts: Iterable[Any]) -> Corpus:
         model = self.model
-        if model.is_pair:
-            return super().suggestions(texts)
-        texts = list(texts)
-        examples = [
-            LabelledText(text, prediction.labels, [prediction.scores[label] for label in prediction.labels])
-            for text, prediction in zip(texts, model.predict_many(texts), strict=True)
-        ]
+        inputs = list(texts)
+        examples = []
+        for given, prediction in zip(inputs, model.predict_many(inputs), strict=True):
+            scores = [prediction.scores[label] for label in prediction.labels]
+            examples.append(replace(labelled(texts_of(given), prediction.labels, ""), scores=scores))
         return Corpus(examples, is_predicted=True, has_several_labels=model.has_several_labels)
 
     def _wrong_labels(self, corpus: Corpus[LabelledText], labels: Collection[str] | None) -> Iterator[Suspect]:

@@ -24,6 +24,7 @@ from tagwright.tasks.scores import Counts
 from tagwright.tasks.spans.comparison import Comparison
 from tagwright.tasks.spans.description import ChainDescription
 from tagwright.tasks.spans.locating import quoted, spaced
+from tagwright.tasks.spans.uncertainty import uncertainties_of
 from tagwright.text.layout import NO_PREDICATE, group_runs
 from tagwright.text.tokens import Tokens
 from tagwright.text.words import bounds_of
@@ -105,18 +106,30 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
 
         def read(block: CachedBlock) -> list[FrameArrays]:
             predicates = self._predicates_in(block) if given is None else self._given_in(block, given)
-            owners = block.sentences.searchsorted(predicates.starts - block.start, side="right") - 1
-            # Each predicate takes a reading of its sentence. They run in groups that are no larger than a block.
-            readings = bounds_of(np.diff(block.sentences)[owners])
-            groups = [slice(*edges) for edges in pairwise(group_runs(readings, BLOCK_WORDS).tolist())]
-            return [self._arguments_in(block, owners[group], predicates.take(group)) for group in groups]
+            return [self._arguments_in(block, *group) for group in _groups(block, predicates)]
 
         return FrameArrays.joined(list(chain.from_iterable(self._engine.map_blocks(tokens, read))))
 
-    def _predicates_in(self, block: CachedBlock) -> SpanArrays:
+    def _uncertainties(self, texts: Sequence[str]) -> np.ndarray:
+        """Of the predicates, and of each one's arguments."""
+
+        def read(block: CachedBlock) -> list[tuple[np.ndarray, np.ndarray]]:
+            of_predicates = self._predicate_decoder.surprises(self._predicate_emissions(block), block.sentences)
+            surprises = [(block.start + block.sentences[:-1], of_predicates)]
+            for owners, predicates in _groups(block, self._predicates_in(block)):
+                emissions, sentences, _ = _readings(block, owners, predicates)
+                surprises.append((predicates.starts, self.decoder.surprises(emissions, sentences)))
+            return surprises
+
+        tokens, _ = self.tokeniser(texts)
+        return uncertainties_of(tokens, chain.from_iterable(self._engine.map_blocks(tokens, read)))
+
+    def _predicate_emissions(self, block: CachedBlock) -> np.ndarray:
         emissions = block.outputs(np.full(len(block.sentences) - 1, NO_PREDICATE))
-        of_two_tags = np.ascontiguousarray(emissions[:, self._predicate_tags])
-        answers = self._predicate_decoder(of_two_tags, block.sentences, block.start)
+        return np.ascontiguousarray(emissions[:, self._predicate_tags])
+
+    def _predicates_in(self, block: CachedBlock) -> SpanArrays:
+        answers = self._predicate_decoder(self._predicate_emissions(block), block.sentences, block.start)
         found = answers.take(answers.labels == _YES).at_least(self.min_score)
         return found._replace(labels=np.full_like(found.labels, self._predicate_label))
 
@@ -126,16 +139,9 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
         return SpanArrays(words, words + 1, np.full(len(words), self._predicate_label), np.ones(len(words)))
 
     def _arguments_in(self, block: CachedBlock, owners: np.ndarray, predicates: SpanArrays) -> FrameArrays:
-        """`owners` has each predicate's sentence. A sentence is read once for each of its predicates:
-
-        block       cooks sold mugs and left | ...
-        readings    cooks SOLD mugs and left | cooks sold mugs and LEFT | ...
-        words       0     1    2    3   4      0     1    2    3   4
-        """
-        readings, words = block.of_sentences(owners)
-        places = predicates.starts - block.start - block.sentences[owners]
-        found = self.decoder(readings.outputs(places), readings.sentences).at_least(self.min_score)
-        reading_of = readings.sentences.searchsorted(found.starts, side="right") - 1
+        emissions, sentences, words = _readings(block, owners, predicates)
+        found = self.decoder(emissions, sentences).at_least(self.min_score)
+        reading_of = sentences.searchsorted(found.starts, side="right") - 1
         starts = block.start + words[found.starts]
         ends = block.start + words[found.ends - 1] + 1
         its_predicate = predicates.starts[reading_of]
@@ -182,6 +188,28 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
 
     def _scored_labels(self, corpus: Corpus[RoleSentence]) -> set[str]:
         return super()._scored_labels(corpus).difference(PREDICATE_ROLES)
+
+
+def _groups(block: CachedBlock, predicates: SpanArrays) -> Iterator[tuple[np.ndarray, SpanArrays]]:
+    """Each predicate's sentence, and the predicates, in groups whose readings are no larger than a block."""
+    owners = block.sentences.searchsorted(predicates.starts - block.start, side="right") - 1
+    readings = bounds_of(np.diff(block.sentences)[owners])
+    for first, last in pairwise(group_runs(readings, BLOCK_WORDS).tolist()):
+        yield owners[first:last], predicates.take(slice(first, last))
+
+
+def _readings(
+    block: CachedBlock, owners: np.ndarray, predicates: SpanArrays
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A sentence is read once for each of its predicates. Returns the emissions, the readings' bounds and the words.
+
+    block       cooks sold mugs and left | ...
+    readings    cooks SOLD mugs and left | cooks sold mugs and LEFT | ...
+    words       0     1    2    3   4      0     1    2    3   4
+    """
+    readings, words = block.of_sentences(owners)
+    places = predicates.starts - block.start - block.sentences[owners]
+    return readings.outputs(places), readings.sentences, words
 
 
 def among_all_words(predicates: Iterable[Sequence[int]], sentence_bounds: np.ndarray) -> np.ndarray:

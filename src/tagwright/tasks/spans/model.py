@@ -27,6 +27,7 @@ from tagwright.tasks.spans.locating import quoted, spaced
 from tagwright.tasks.spans.results import SpansResult, draw_spans
 from tagwright.tasks.spans.rules import Rules
 from tagwright.tasks.spans.scores import TagScores, scores_for
+from tagwright.tasks.spans.uncertainty import uncertainties_of
 from tagwright.text.tokens import MAX_SENTENCE, Tokens
 from tagwright.text.words import bounds_of, by_bounds
 
@@ -123,6 +124,13 @@ class Tagger(Model[list[Span], TagScores]):
             return read(emissions, block.sentences, block.start)
 
         return self._engine.map_blocks(tokens, read_block)
+
+    def _uncertainties(self, texts: Sequence[str]) -> np.ndarray:
+        def read(emissions: np.ndarray, sentences: np.ndarray, first_word: int) -> tuple[np.ndarray, np.ndarray]:
+            return first_word + sentences[:-1], self.decoder.surprises(emissions, sentences)
+
+        tokens, _ = self.tokeniser(texts)
+        return uncertainties_of(tokens, self.map_emissions(tokens, read))
 
     def _find_in_parts(self, tokens: Tokens) -> SpanArrays:
         return SpanArrays.joined(self.map_emissions(tokens, self.decoder))
