@@ -55,3 +55,9 @@ def write_raw(examples: Sequence[Any], path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(text_of(example) + "\n" for example in examples), encoding="utf-8")
     return path
+
+
+def up_to(texts: Sequence[str], words: int) -> list[str]:
+    """The first of them, with at most so many words."""
+    totals = np.cumsum([len(text.split()) for text in texts])
+    return list(texts[: totals.searchsorted(words, side="right")])

@@ -10,6 +10,7 @@ from common import HERE, ONE_THREAD, WORK, peer_python, run_json, tagwright
 from tagwright.core.corpus import Corpus
 from tagwright.core.schemes import Scheme, tags_of
 from tagwright.tasks.spans.scores import scores_for
+from tagwright.text.tokens import Tokens
 
 BERT = "dslim/bert-base-NER"
 SPACY_STEPS = 4000
@@ -36,7 +37,7 @@ def bert_f1(test: Corpus) -> float:
     from tagwright.tasks.spans.hub_teacher import HubTagger
 
     bert, sentences = HubTagger(BERT), [words for words, _ in tagged(test)]
-    best = iter(bert.probabilities(sentences).argmax(1))
+    best = iter(bert.probabilities(Tokens.of([sentences])).argmax(1))
     return f1_of(([bert.tags[next(best)] for _ in words] for words in sentences), test)
 
 

@@ -1,4 +1,5 @@
 import random
+import re
 import shutil
 import sys
 
@@ -111,6 +112,26 @@ def roles_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def labeller(roles_file):
     return tagwright.train(roles_file, vectors="none", epochs=15, threads=1, settings={"state_width": 24})
+
+
+@pytest.fixture(scope="session")
+def backbone(pairs, tmp_path_factory):
+    """A tiny untrained BERT that knows the words of the example data, and reads 30 pieces at a time."""
+    import torch
+    import transformers
+
+    texts = [ORDERS.read_text(), REVIEWS.read_text(), *(text for pair in pairs for text in pair)]
+    words = sorted(set(re.findall(r"\w+|\S", " ".join(texts))))
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *(f"##{digit}" for digit in range(10)), "##s"]
+    folder = tmp_path_factory.mktemp("backbone") / "tiny-bert"
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    with torch.random.fork_rng():
+        torch.manual_seed(0)
+        config = transformers.BertConfig(vocab_size=len(pieces), max_position_embeddings=32, **sizes)
+        transformers.BertModel(config).save_pretrained(folder)
+    vocabulary = {piece: row for row, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
+    return str(folder)
 
 
 @pytest.fixture(scope="session")

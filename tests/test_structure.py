@@ -57,7 +57,7 @@ def test_few_lines_outside_the_tasks_folders_name_a_task():
     assert 0 < len(lines) <= 12, lines
 
 
-@pytest.mark.parametrize("name", ["load", "train", "cross_validate", "distill"])
+@pytest.mark.parametrize("name", ["load", "train", "cross_validate", "distill", "select"])
 def test_an_editor_can_complete_the_public_functions(name):
     function = getattr(tagwright, name)
     signature = inspect.signature(function)

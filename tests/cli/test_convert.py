@@ -78,5 +78,5 @@ def test_pre_annotations(model_folder, write):
 def test_a_model_of_pairs_is_refused_before_its_table_is_read(cli, write):
     table = write("first,second\na b,c d\n", "pairs.csv")
     columns = ["--text-column", "first", "--text-column", "second"]
-    with pytest.raises(TagwrightError, match="annotation tools take spans and classes"):
+    with pytest.raises(TagwrightError, match="pairs of texts cannot be written as doccano"):
         cli("convert", table, "-m", SAVED / "pairs", "--to", "doccano", *columns)

@@ -10,16 +10,18 @@ from tagwright.chain.tagset import TagSet
 from tagwright.core.corpus import Corpus
 from tagwright.core.examples import Sentence
 from tagwright.core.spans import Span
+from tagwright.errors import TagwrightError
+from tagwright.io.formats import read_corpus
 from tagwright.tasks.spans.supervision import supervision
-from tagwright.tasks.spans.teaching import mixed
+from tagwright.tasks.spans.teaching import SpanTeaching
 
-from tests.support import TEXT, run
+from tests.support import REVIEWS, SAVED, TEXT, run
 
 
 def test_gold_data_does_not_deny_a_label_that_only_the_teacher_has():
     taught, gold = (Corpus.of([[Sentence(["a", "b"], [Span(0, 1, label)])]]) for label in "XY")
     tags = TagSet(["X", "Y"])
-    rules, allowed = supervision(mixed(taught, gold).sentences(), tags)
+    rules, allowed = supervision(SpanTeaching().mixed(taught, gold, ["X"]).sentences(), tags)
     choices = [{tags.names[tag][-1] for tag in allowed[rule].nonzero()[0]} for rule in rules]
     assert choices == [{"X"}, {"O", "Y"}, {"Y"}, {"O", "X"}]
 
@@ -59,3 +61,23 @@ def test_the_speed_up_compares_the_time_for_a_character(
     options = ["--preset", "linear-crf", "--epochs", 2, "-o", tmp_path / "student"]
     report = json.loads(cli("distill", text, "--teacher", model_folder, *options).out)
     assert report["speed_up"] == pytest.approx(7 / 2)
+
+
+def test_distill_from_a_classifier(cli, write, tmp_path):
+    texts = [example.text for example in read_corpus(REVIEWS).examples]
+    options = ["--teacher", SAVED / "classifier", "--preset", "nbsvm", "-o", tmp_path / "student"]
+    assert json.loads(cli("distill", write("\n".join(texts)), *options).out)["agreement"] > 0.9
+    assert tagwright.load(tmp_path / "student").evaluate(REVIEWS).accuracy > 0.9
+
+
+def test_a_model_of_roles_cannot_teach(write, tmp_path):
+    with pytest.raises(TagwrightError, match="semantic roles can neither teach"):
+        tagwright.distill([write("a b")], [SAVED / "roles"], tmp_path / "student")
+
+
+@pytest.mark.slow
+def test_the_encoding_holds_for_the_gazetteers_too(write, tmp_path):
+    text, towns = write("Send two mugs to Lima.\n"), write("Besançon\n".encode("latin-1"), "towns.txt")
+    options = {"gazetteers": towns, "reading": tagwright.Reading("latin-1"), "preset": "linear-crf"}
+    student = tagwright.distill([text], [SAVED / "tagger"], tmp_path / "student", **options).student
+    assert list(student.info["gazetteers"].values()) == [1]

@@ -7,7 +7,7 @@ import torch
 import tagwright
 from tagwright import TagwrightError
 from tagwright.chain.tagset import TagSet
-from tagwright.runs import run
+from tagwright.training.loop import Loop
 
 from tests.support import ORDERS, REVIEWS, TEXT
 
@@ -32,15 +32,15 @@ def test_plain_tags_from_a_few_examples_in_memory(tmp_path, monkeypatch):
 
 def after_steps(monkeypatch, steps, action):
     """Do something to the network in mid-training."""
-    fit = run.fit
+    take_steps = Loop.steps
 
-    def disturbed(network, *arguments):
-        for number, step in enumerate(fit(network, *arguments)):
+    def disturbed(loop):
+        for number, step in enumerate(take_steps(loop)):
             if number == steps:
-                action(network)
+                action(loop._trainee.network)
             yield step
 
-    monkeypatch.setattr(run, "fit", disturbed)
+    monkeypatch.setattr(Loop, "steps", disturbed)
 
 
 def interrupt(_):
@@ -108,7 +108,15 @@ def test_a_tagger_that_learned_nothing_fails_and_leaves_the_earlier_model(model_
         (ORDERS, {"preset": "kim"}, "no preset 'kim' for tagged words"),
         (ORDERS, {"task": "pair"}, "where labelled pairs of texts are needed"),
         (ORDERS, {"settings": {"state_widht": 3}}, "did you mean state_width"),
-        (ORDERS, {"settings": {"encoder": "transformer"}}, "encoders cannot be 'transformer'"),
+        (ORDERS, {"settings": {"encoder": "attention"}}, "encoders cannot be 'attention'"),
+        (ORDERS, {"settings": {"encoder": "transformer"}}, "a preset, not an encoder"),
+        (ORDERS, {"backbone": "hf://org/name"}, "backbone has no effect without a transformer"),
+        (ORDERS, {"preset": "transformer", "settings": {"window": 3}}, "window has no effect on a transformer"),
+        (ORDERS, {"preset": "transformer", "vectors": ORDERS}, "reads no vectors"),
+        (ORDERS, {"preset": "transformer", "gazetteers": ORDERS}, "cannot read a gazetteer"),
+        (ORDERS, {"teacher_preset": "transformer"}, "no effect without --unlabelled"),
+        (ORDERS, {"unlabelled": "absent.txt"}, "absent.txt: there is no such file"),
+        (ORDERS, {"unlabelled": REVIEWS, "teacher_preset": "kim"}, "no preset 'kim' for tagged words"),
         (ORDERS, {"settings": {"dropout": {"inputs": 1}}}, "dropout.inputs cannot be 1"),
         (ORDERS, {"settings": {"window": 4}}, "odd number"),
         (ORDERS, {"vectors": "none", "settings": {"features": "none"}}, "sees nothing of a word"),

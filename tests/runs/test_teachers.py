@@ -9,20 +9,21 @@ import torch
 import tagwright
 from tagwright import Span, TagwrightError
 from tagwright.core.schemes import Scheme
+from tagwright.core.task_name import TaskName
 from tagwright.io.model_folder import write_model
 from tagwright.runs import distilling
 from tagwright.runs.labelling import label_texts
 from tagwright.runs.teachers import load_teacher
-from tagwright.tasks.teaching import Committee
+from tagwright.tasks.spans.committee import SpanCommittee
 from tagwright.text.tokeniser import Tokeniser
 
-from tests.support import SAVED, TEXT
+from tests.support import SAVED, TEXT, inputs_for
 
 
 class Scripted:
     """Gives every text the same spans, and remembers what it was asked."""
 
-    scheme, tokeniser = Scheme.IOB2, Tokeniser()
+    task, scheme, tokeniser = TaskName.TAG, Scheme.IOB2, Tokeniser()
 
     def __init__(self, spans, labels=("X",), fingerprint="scripted"):
         self.spans, self.labels, self.fingerprint, self.asked = spans, list(labels), fingerprint, []
@@ -36,12 +37,14 @@ class Scripted:
 PIECES = {"[PAD]": 0, "[UNK]": 0, "[CLS]": 0, "[SEP]": 0, "to": 0, "Hang": 1, "##zhou": 3, "Bay": 2, "##s": 1}
 
 
-def save_bert(folder, tags=("O", "B-LOC", "I-LOC", "B-PER"), *, pieces=PIECES, kind="Token", scale=100, lower=False):
+def save_bert(
+    folder, tags=("O", "B-LOC", "I-LOC", "B-PER"), *, pieces=PIECES, kind="Token", scale=100, lower=False, layers=0
+):
     """A BERT with no layers and a fixed tag for each piece. `Hang` opens a LOC and `##zhou` claims to be a PER."""
     import transformers
 
     torch.manual_seed(0)
-    sizes = {"hidden_size": 4, "num_hidden_layers": 0, "num_attention_heads": 1, "max_position_embeddings": 16}
+    sizes = {"hidden_size": 4, "num_hidden_layers": layers, "num_attention_heads": 1, "max_position_embeddings": 16}
     config = transformers.BertConfig(vocab_size=len(pieces), id2label=dict(enumerate(tags)), **sizes)
     network = getattr(transformers, f"BertFor{kind}Classification")(config)
     network.bert.embeddings.word_embeddings.weight.data = scale * torch.eye(4)[list(pieces.values())]
@@ -79,7 +82,7 @@ def test_a_sentence_longer_than_the_teachers_window_is_not_cut_off(hub_teacher):
     ],
 )
 def test_an_o_among_parts_of_speech_is_a_tag_like_any_other(tmp_path, tags, texts, expected):
-    (spans,) = load_teacher([save_bert(tmp_path, tags)], texts=texts).predict_many(["to Hang Hang Bay"])
+    (spans,) = load_teacher([save_bert(tmp_path, tags)], inputs=texts).predict_many(["to Hang Hang Bay"])
     assert [span.label for span in spans] == expected
 
 
@@ -106,17 +109,41 @@ def test_a_teacher_with_new_rules_or_a_new_temperature_labels_again(tmp_path, ot
 
 
 @pytest.mark.parametrize("name", ["classifier", "nbsvm", "pairs", "roles"])
-def test_only_a_tagger_can_teach(name):
-    with pytest.raises(TagwrightError, match=f"{name}: was trained on .*only a tagger can teach"):
+def test_teachers_must_be_of_one_task(name):
+    with pytest.raises(TagwrightError, match=f"{name}: was trained on .*, not on tagged words"):
         load_teacher([str(SAVED / "tagger"), str(SAVED / name)])
 
 
-@pytest.mark.parametrize(
-    ("options", "message"), [({"kind": "Sequence"}, "no trained tagging layer"), ({"scale": torch.nan}, "NaN")]
-)
-def test_a_hugging_face_classifier_or_nan_model_cannot_teach(tmp_path, options, message):
-    with pytest.raises(TagwrightError, match=message):
-        load_teacher([save_bert(tmp_path, **options)])
+def test_a_hugging_face_classifier_cannot_teach_tags_and_a_nan_model_nothing(tmp_path):
+    with pytest.raises(TagwrightError, match="was trained on labelled texts, not on tagged words"):
+        load_teacher([save_bert(tmp_path, kind="Sequence")], task=TaskName.TAG)
+    with pytest.raises(TagwrightError, match="NaN"):
+        load_teacher([save_bert(tmp_path, scale=torch.nan)])
+
+
+def test_a_hugging_face_classifier_answers_as_it_does_at_home(tmp_path):
+    import transformers
+
+    folder = save_bert(tmp_path, ("a", "b", "c", "d"), kind="Sequence", layers=1)
+    at_home = transformers.pipeline("text-classification", folder, top_k=None)
+    for given, theirs in [
+        ("to Hangzhou", "to Hangzhou"),
+        (("Bay", "to Bays"), {"text": "Bay", "text_pair": "to Bays"}),
+    ]:
+        task = TaskName.CLASSIFY if isinstance(given, str) else TaskName.PAIR
+        (answer,) = load_teacher([folder], task=task).predict_many([given])
+        assert answer.scores == pytest.approx({each["label"]: each["score"] for each in at_home([theirs])[0]}, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["classifier", "pairs"])
+def test_a_classifiers_labels_are_kept_and_its_committee_averages(name, tmp_path):
+    teacher, path = load_teacher([str(SAVED / name)] * 2), tmp_path / "labels.jsonl"
+    alone = tagwright.load(SAVED / name)
+    inputs = inputs_for(alone)
+    label_texts(teacher, inputs, path)
+    size, again = path.stat().st_size, label_texts(teacher, inputs, path)
+    assert path.stat().st_size == size
+    assert [answer[:2] for answer in again] == [answer[:2] for answer in alone.predict_many(inputs)]
 
 
 @pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json"])
@@ -158,6 +185,7 @@ def test_words_that_a_part_of_speech_teacher_leaves_out_are_not_taught(write, tm
         return teacher
 
     monkeypatch.setattr(distilling, "load_teacher", lambda *_: teacher)
+    monkeypatch.setattr(distilling, "teacher_task", lambda *_: teacher.task)
     monkeypatch.setattr(distilling, "run", train_student)
     tagwright.distill([write("a b c\na b c")], ["teacher"], tmp_path / "student")
     assert [(sentence.spans, sentence.unknown) for sentence in taught] == [([Span(1, 2, "O")], [0, 2])]
@@ -202,4 +230,4 @@ def test_a_file_that_is_no_label_file_is_left_alone(write, content):
 def test_a_committee_averages_over_the_members_that_know_a_label():
     long, short, other = Span(0, 3, "X", 0.9, "a b"), Span(0, 1, "X", 0.9, "a"), Span(4, 5, "Y", 0.8, "c")
     members = [Scripted([long]), Scripted([long]), Scripted([short, other], labels="XY")]
-    assert list(Committee(members).predict_many(["a b c"])) == [[long._replace(score=pytest.approx(0.6)), other]]
+    assert list(SpanCommittee(members).predict_many(["a b c"])) == [[long._replace(score=pytest.approx(0.6)), other]]

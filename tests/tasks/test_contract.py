@@ -1,5 +1,6 @@
 """What every preset of every task must do, here at a small size."""
 
+import copy
 import pickle
 import random
 from dataclasses import replace
@@ -21,14 +22,13 @@ from tagwright.io.statistics import word_counts
 from tagwright.io.vectors import Vectors
 from tagwright.tasks.arrow import arrow_type
 from tagwright.tasks.labels.dataset import TextDataset
-from tagwright.tasks.labels.text_network import SavedTextNetwork
 from tagwright.tasks.loading import open_model
 from tagwright.tasks.registry import task_of
 from tagwright.tasks.roles.dataset import RoleDataset
 from tagwright.tasks.spans.dataset import TagDataset
 from tagwright.text.layout import NO_PREDICATE
 from tagwright.text.lexicon import Lexicon
-from tagwright.training.loop import Schedule, fit
+from tagwright.training.loop import Loop, Schedule
 from tagwright.training.resources import Resources
 from tagwright.training.settings import configured
 
@@ -42,7 +42,11 @@ OTHER_PARTS = [
     (TaskName.TAG, "gru", {"direction": "both", "layers": 2}),
     (TaskName.CLASSIFY, "kim", {"vectors": "tuned", "pooling": "sum,last", "hidden_width": 16}),
 ]
-CASES = [(task, name, {}) for task in TaskName for name in presets_of(task)] + OTHER_PARTS
+CASES = [(task, name, {}) for task in TaskName for name in presets_of(task) if name != "transformer"] + OTHER_PARTS
+TRANSFORMERS = [
+    pytest.param((task, presets_of(task)["transformer"]), id=f"{task}-transformer", marks=pytest.mark.slow)
+    for task in (TaskName.TAG, TaskName.CLASSIFY, TaskName.PAIR)
+]
 LABELLING = (TaskName.CLASSIFY, TaskName.PAIR)
 QUICK_CASES = {"tag-fast", "classify-nbsvm"}
 
@@ -59,9 +63,11 @@ def distinct(cases):
     return list(seen.values())
 
 
-@pytest.fixture(scope="module", params=distinct(CASES))
+@pytest.fixture(scope="module", params=distinct(CASES) + TRANSFORMERS)
 def case(request, orders, roles_file, pairs):
     task, preset = request.param
+    if preset.architecture.is_transformer:
+        preset = replace(preset, backbone=request.getfixturevalue("backbone"), learning_rate=2e-3)
     data = {TaskName.TAG: orders, TaskName.SRL: roles_file, TaskName.CLASSIFY: REVIEWS, TaskName.PAIR: pairs}
     corpus = as_corpus(data[task])
     count = 6 if task is TaskName.TAG else 12
@@ -77,8 +83,8 @@ def learner(case, vector_file):
         lexicon = random_lexicon(corpus)
     lists = {"towns": ["Cape Town", "lima"]} if preset.name == "fast" else {}
     learner = task_of(corpus).learner()(corpus, preset, Resources(lexicon, lists))
-    if learner.network:
-        for _ in fit(learner.network, learner.featuriser, learner.data, preset, schedule_for(corpus, preset), 0):
+    if learner.trainee:
+        for _ in Loop(learner.trainee, preset, schedule_for(corpus, preset), 0).steps():
             pass
     return learner
 
@@ -133,10 +139,8 @@ def test_reloads(trained, texts, tmp_path):
 def tagging_inputs(sentences, learner, trained):
     """A dataset of these sentences, one batch of it, and what the saved graphs make of that."""
     corpus = Corpus.of([[Sentence(words, []) for words in sentences]])
-    (emissions,) = CachedEngine(trained.saved, len(learner.tags)).map_blocks(
-        corpus.tokens(), lambda block: block.outputs()
-    )
-    return TagDataset(corpus, learner.tags, learner.gazetteer), [range(len(sentences))], emissions
+    emissions = np.concatenate(trained.map_emissions(corpus.tokens(), lambda emissions, *_: emissions))
+    return TagDataset(corpus, learner.tags), [range(len(sentences))], emissions
 
 
 def role_inputs(sentences, learner, trained):
@@ -144,29 +148,35 @@ def role_inputs(sentences, learner, trained):
     predicates = np.array([at for words in sentences for at in (NO_PREDICATE, len(words) // 2)])
     engine = CachedEngine(trained.saved, len(learner.tags))
     (emissions,) = engine.map_blocks(corpus.tokens(), lambda block: block.outputs(predicates))
-    return RoleDataset(corpus, learner.tags, learner.gazetteer), [range(len(predicates))], emissions
+    return RoleDataset(corpus, learner.tags), [range(len(predicates))], emissions
 
 
 def labelling_inputs(sentences, learner, trained):
     texts, size = [" ".join(words) for words in sentences], trained.texts_per_input
     corpus = Corpus([labelled(pair[:size], [], "") for pair in zip(texts, reversed(texts), strict=True)])
     tokens, _ = trained.tokeniser(corpus.texts())
-    data = TextDataset(corpus, tokens, learner.labels, learner.gazetteer, learner.architecture.marks_shared_words)
+    data = TextDataset(corpus, tokens, learner.labels, learner.architecture.marks_shared_words)
     runs = [range(first, first + size) for first in range(0, size * len(texts), size)]
-    return data, runs, SavedTextNetwork(trained.saved, size).scores(tokens)
+    return data, runs, trained.source_scores(tokens)["network"]
 
 
 @pytest.mark.parametrize("lengths", [[1], [2], [300], [1, 1, 1], [5, 70, 1, 33, 64, 63, 8] * 4])
 def test_onnx_equals_pytorch(learner, trained, orders, lengths):
-    if not learner.network:
+    if not learner.trainee:
         assert not trained.saved.graphs
         return
     choose, words = random.Random(1), [word for sentence in orders.sentences() for word in sentence.words] + ["Nové"]
     sentences = [choose.choices(words, k=length) for length in lengths]
     inputs_of = {TaskName.TAG: tagging_inputs, TaskName.SRL: role_inputs}.get(trained.task, labelling_inputs)
     data, runs, scores = inputs_of(sentences, learner, trained)
-    (batch,) = data.batches([runs], learner.network.eval(), learner.featuriser)
-    np.testing.assert_allclose(scores, learner.network(*batch[:3]).detach().numpy(), atol=1e-2, rtol=1e-3)
+    trainee = copy.copy(learner.trainee)
+    trainee.data = data
+    trainee.network.eval()
+    expected = trainee.scores(data.batch(runs)).detach().numpy()
+    if learner.architecture.is_transformer:  # Its weights and inputs are rounded.
+        assert np.linalg.norm(scores - expected) < 0.05 * np.linalg.norm(expected)
+    else:
+        np.testing.assert_allclose(scores, expected, atol=1e-2, rtol=1e-3)
 
 
 def test_alone_equals_batched_in_any_order_on_any_threads(trained, texts):
@@ -207,3 +217,11 @@ def test_records_and_arrow_columns_have_the_declared_shape(any_model):
         assert list(result) == fields
         assert pa.scalar(result, kind).as_py() == result
     assert any(record[fields[0]] for record in records)
+
+
+def test_uncertainty_is_a_chance_that_depends_on_its_own_input_alone(any_model):
+    inputs = inputs_for(any_model)
+    alone = list(map(any_model.uncertainty, inputs))
+    assert all(0 <= uncertainty <= 1 for uncertainty in alone)
+    assert alone[0] != alone[2]
+    assert list(any_model.uncertainties(inputs[::-1])) == alone[::-1]

@@ -83,6 +83,7 @@ class _Fitting:
                 self._take_steps(learner.trainee, advance)
             else:
                 self._keep(learner.snapshot(self._training))
+                advance(1.0)
         except DivergedError:
             if checkpoints and checkpoints.has_checkpoint and checkpoints.has_earlier_model:
                 kept = f"the best model so far is in {checkpoints.checkpoint}, and {checkpoints.model} is as it was"

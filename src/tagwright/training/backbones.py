@@ -67,6 +67,8 @@ def load_pretrained(name: str, kind: str, failure: str) -> Pretrained:
     source, revision = name, ""
     if name.startswith(HUB_PREFIX):
         source, _, revision = name.removeprefix(HUB_PREFIX).partition("@")
+    elif not Path(name).is_dir():
+        raise TagwrightError(f"is no folder; name a model on the Hub like {ENGLISH_BACKBONE}", name)
     trust = {"revision": revision or None, "trust_remote_code": False}
     try:
         with _quietly():

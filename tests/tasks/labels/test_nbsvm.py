@@ -24,7 +24,8 @@ def test_nbsvm_is_the_published_formula():
     svm = LinearSVC(C=1, dual=True, max_iter=10**5).fit(rows * ratios, is_positive)
     weights = (0.25 * svm.coef_[0] + 0.75 * np.abs(svm.coef_).mean()) * ratios
     text = "the lamp was not not great"
-    scores = tagwright.train(examples, preset="nbsvm").predict(text).scores
+    calibrated = tagwright.train(examples, preset="nbsvm").saved
+    scores = tagwright.Classifier(calibrated.described(blend={"ngrams": 1.0}, biases=[0.0, 0.0])).predict(text).scores
     expected = (x.transform([text]) @ weights)[0] + 0.25 * svm.intercept_[0]
     assert math.log(scores["positive"] / scores["negative"]) == pytest.approx(expected, abs=0.02)
 

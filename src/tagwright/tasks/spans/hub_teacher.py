@@ -50,7 +50,7 @@ class HubTagger:
             return Scheme.PLAIN
         # As in a file, an O that means "no span" is common, and any other is rare.
         sample = [text[:_SAMPLE_CHARACTERS] for text in texts[:: 1 + len(texts) // _SAMPLE_TEXTS]]
-        tags = [self.tags[tag] for tag in self._probabilities(self.tokeniser(sample)[0]).argmax(axis=1)]
+        tags = [self.tags[tag] for tag in self.probabilities(self.tokeniser(sample)[0]).argmax(axis=1)]
         return Scheme.PLAIN if recognise([tags]) is Scheme.PLAIN else Scheme.BARE
 
     def predict_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
@@ -60,7 +60,7 @@ class HubTagger:
 
     def _predict(self, texts: list[str]) -> Iterator[list[Span]]:
         tokens, text_starts = self.tokeniser(texts)
-        bounds, probabilities = tokens.sentences.tolist(), self._probabilities(tokens)
+        bounds, probabilities = tokens.sentences.tolist(), self.probabilities(tokens)
         # A word that is split between B-PER and I-PER is still surely a person.
         by_label = probabilities @ self._same_label
         confidence = by_label.max(axis=1)
@@ -79,7 +79,7 @@ class HubTagger:
             yield spans
 
     @torch.inference_mode()
-    def _probabilities(self, tokens: Tokens) -> np.ndarray:
+    def probabilities(self, tokens: Tokens) -> np.ndarray:
         """[words, tags]"""
         passages = self._cutter.for_words(tokens.words, tokens.sentences)
         if not passages:
