@@ -1,5 +1,6 @@
 import logging
 import time
+from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -38,8 +39,9 @@ def steps(monkeypatch, caplog):
 def stopped_after(number, steps, train):
     steps.clear()
     steps.most = number
-    with pytest.raises(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt):  # A command turns it into its exit status.
         train()
+    assert len(steps) == number
     steps.most = None
 
 

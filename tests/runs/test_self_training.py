@@ -68,7 +68,8 @@ def test_the_model_without_the_text_is_kept_if_it_is_better(write, caplog):
 
 @pytest.mark.slow
 def test_a_transformer_teaches_a_tagger(cli, orders, backbone, write, tmp_path):
-    text = write("".join(" ".join(sentence.words) + "\n" for sentence in orders.sentences()[:40]))
+    lines = list(dict.fromkeys(" ".join(sentence.words) for sentence in orders.sentences()))
+    text = write("\n".join(lines[:40]))
     teacher = ["--teacher-preset", "transformer", "--backbone", backbone]
     log = cli("train", ORDERS, "--unlabelled", text, *teacher, "--epochs", 6, "-o", tmp_path / "m").err
     assert "tiny-bert" in log

@@ -22,6 +22,12 @@ class Recipe:
     def learner_for(self, corpus: Corpus) -> Learner:
         return self.learner_type(corpus, self.preset, self.resources)
 
+    @property
+    def can_go_on(self) -> bool:
+        """Whether all that its models know can be trained further. What is frozen must stay so."""
+        warm_start = self.resources.warm_start
+        return not self.preset.architecture.is_transformer and not (warm_start and warm_start.is_frozen)
+
     def going_on_from(self, model: SavedModel, epochs: int) -> "Recipe":
         """`model` is one that this recipe made."""
         resources = replace(self.resources, warm_start=WarmStart(model, is_continued=True))

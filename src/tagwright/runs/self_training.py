@@ -29,9 +29,8 @@ from tagwright.tasks.scores import Scores
 log = logging.getLogger(__name__)
 
 _ROUNDS = (0.3, 0.55, 0.8)  # The share of its own labels that a model learns from in each.
-_POLISHING_EPOCHS = 0
-_TEACHERS_SHARE = 1.0
 _STUDENT_EPOCHS, _STUDENT_STEPS = 3, 500  # At least.
+_POLISHING_EPOCHS = 5
 _DISAGREEMENT = 0.15  # The share of answers that only one of two similar models gets right.
 
 
@@ -60,7 +59,9 @@ class SelfTraining:
         self._teaching = teaching_of(split.train.task)
         options = unlabelled.teacher_options
         self._teacher_recipe = options.recipe_for(split.train) if options else None
-        self._stages_per_attempt = 4 if options else 1 + len(_ROUNDS)
+        self._polishes = self._teaching.polishes and recipe.can_go_on
+        self._student_stages = 2 if self._polishes else 1
+        self._stages_per_attempt = 3 + self._student_stages if options else 1 + len(_ROUNDS) * self._student_stages
 
     def trained(self) -> Trained:
         split = self._split
@@ -86,7 +87,7 @@ class SelfTraining:
 
     def _chosen_in_trials(self, corpus: Corpus, parts: Sequence[tuple[Corpus, Corpus]], estimate: str) -> Trained:
         """`parts` of the corpus are to train on and to judge by."""
-        fitter, last_stages = self._fitter, 1 if self._teacher_recipe else self._stages_per_attempt
+        fitter, last_stages = self._fitter, self._student_stages if self._teacher_recipe else self._stages_per_attempt
         fitter.progress.stages = len(parts) * self._stages_per_attempt + last_stages
         attempts, plain_trials, student_trials = [], [], []
         for number, (rest, held) in enumerate(parts):
@@ -103,7 +104,7 @@ class SelfTraining:
             final, trials = fitter.fit("training on all labels", self._recipe, corpus, None, is_main=True), plain_trials
         elif self._teacher_recipe:
             lessons = [attempt.lesson for attempt in attempts if attempt.lesson]
-            final, trials = self._student(lessons, corpus, None, _TEACHERS_SHARE), student_trials
+            final, trials = self._student(lessons, corpus, None), student_trials
         else:
             log.info("Training once more, on all labels.")
             final, trials = self._attempt(corpus, None, self._inputs).student, student_trials
@@ -115,13 +116,14 @@ class SelfTraining:
         plain = fitter.fit("training without the text", self._recipe, gold, dev, is_main=dev is not None)
         if self._teacher_recipe:
             lesson = self._teachers_lesson(self._teacher_recipe, gold, dev, inputs)
-            return _Attempt(plain, self._student([lesson], gold, dev, _TEACHERS_SHARE), lesson)
-        student = plain
+            return _Attempt(plain, self._student([lesson], gold, dev), lesson)
+        students: list[Fitted] = []
         for share in _ROUNDS:
-            teacher = self._as_teacher(student, gold, inputs)
-            lesson = _Lesson(teacher, inputs, list(teacher.predict_many(inputs)))
-            student = self._student([lesson], gold, dev, share)
-        return _Attempt(plain, student, None)
+            teacher = self._as_teacher(students[-1] if students else plain, gold, inputs)
+            lesson = _Lesson(teacher, inputs, label_texts(teacher, inputs, None))
+            students.append(self._student([lesson], gold, dev, share))
+        best = max(reversed(students), key=lambda student: student.model.description.training.dev_score or 0)
+        return _Attempt(plain, best, None)
 
     def _teachers_lesson(self, recipe: Recipe, gold: Corpus, dev: Corpus | None, inputs: Sequence[Any]) -> _Lesson:
         fitter, destination = self._fitter, self._fitter.destination
@@ -138,7 +140,7 @@ class SelfTraining:
     def _as_teacher(self, fitted: Fitted, gold: Corpus, inputs: Sequence[Any]) -> Model:
         return self._teaching.evened(open_model(fitted.model, self._fitter.threads), inputs, gold)
 
-    def _student(self, lessons: Sequence[_Lesson], gold: Corpus, dev: Corpus | None, share: float) -> Fitted:
+    def _student(self, lessons: Sequence[_Lesson], gold: Corpus, dev: Corpus | None, share: float = 1) -> Fitted:
         teaching, teacher, preset = self._teaching, lessons[0].teacher, self._recipe.preset
         inputs = [given for lesson in lessons for given in lesson.inputs]
         answers = [answer for lesson in lessons for answer in lesson.answers]
@@ -147,9 +149,10 @@ class SelfTraining:
         epochs = max(_STUDENT_EPOCHS, preset.epochs // teaching.gold_repeats(taught, gold))
         recipe = replace(self._recipe, preset=replace(preset, epochs=epochs, least_steps=_STUDENT_STEPS))
         student = self._fitter.fit("training a student", recipe, teaching.mixed(taught, gold, teacher.labels), dev)
-        if not _POLISHING_EPOCHS:
+        if not self._polishes:
             return student
-        return self._fitter.fit("polishing it", self._recipe.going_on_from(student.model, _POLISHING_EPOCHS), gold, dev)
+        recipe = self._recipe.going_on_from(student.model, _POLISHING_EPOCHS)
+        return self._fitter.fit("polishing it on the gold data", recipe, gold, dev)
 
 
 def _text_helps(without: Scores | None, with_text: Scores | None, *, benefit_of_doubt: float) -> bool:

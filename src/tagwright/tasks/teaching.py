@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import tee
-from typing import Any, Generic, Protocol
+from typing import Any, ClassVar, Generic, Protocol
 
 from typing_extensions import TypeVar
 
@@ -52,6 +52,8 @@ class Committee(ABC):
 
 class Teaching(ABC, Generic[_Answer]):
     """An input is a text, or the two of a pair."""
+
+    polishes: ClassVar[bool] = False  # Whether a student is better for some last epochs on the gold data alone.
 
     @abstractmethod
     def hub_teacher(self, name: str, task: TaskName, inputs: Sequence[Any]) -> Teacher:

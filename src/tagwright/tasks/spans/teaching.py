@@ -29,6 +29,8 @@ _SAMPLE_CHARACTERS = 50_000
 
 
 class SpanTeaching(Teaching[list[Span]]):
+    polishes = True  # Without that, rare types fade from round to round.
+
     def hub_teacher(self, name: str, task: TaskName, inputs: Sequence[str]) -> Teacher:
         return HubTagger(name, inputs)
 
