@@ -88,6 +88,7 @@ def test_the_backbone_follows_the_language():
         return Options("transformer").recipe_for(corpus).preset.backbone
 
     assert backbone_for("the lamp was sent to us today and it works well") == ENGLISH_BACKBONE
+    assert backbone_for("omg the lamp zzzq sooooooooq lolololq and xqzzy") == ENGLISH_BACKBONE
     assert backbone_for("лампа пришла сегодня и работает хорошо") == MULTILINGUAL_BACKBONE
 
 

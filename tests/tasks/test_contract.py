@@ -90,6 +90,8 @@ def learner(case, vector_file):
 
 
 def schedule_for(corpus, preset):
+    if corpus.task is TaskName.PAIR and preset.architecture.is_transformer:  # It must first learn to compare.
+        return Schedule(500, 12)
     if corpus.task in LABELLING:
         return Schedule(100, 12)
     if preset.architecture.direction == "both":

@@ -10,6 +10,8 @@ from tagwright.io.model_folder import FILES
 from tagwright.tasks.model import Model
 from tagwright.tasks.registry import task_of
 
+_FACTS = ("labels", "parameters", "training", "backbone", "vectors", "architecture")
+
 
 def push(model: Model, repository: str, *, private: bool = True) -> str:
     """Upload the model's own files, and a card if there is none yet. Returns the commit's address."""
@@ -28,7 +30,7 @@ def push(model: Model, repository: str, *, private: bool = True) -> str:
 
 def card(model: Model, repository: str) -> str:
     info = model.info
-    facts = {key: info[key] for key in ("labels", "parameters", "training", "vectors", "architecture")}
+    facts = {key: info[key] for key in _FACTS if key in info}
     lines = [f"  {json.dumps(name)}: {json.dumps(fact, ensure_ascii=False)}" for name, fact in facts.items()]
     described = "{\n" + ",\n".join(lines) + "\n}"
     # Labels are users' text, so the fence must be longer than any run of backticks in them.
@@ -57,5 +59,6 @@ model.predict({example})
 {fence}
 
 `dev_score` is from the data that chose the best epoch, so it flatters the model a little.
-The model holds a copy of its vectors, whose licence applies. Tagwright's built-in ones are under CC BY-SA 4.0.
+The model holds a copy of its vectors or its backbone, whose licence applies.
+Tagwright's built-in vectors are under CC BY-SA 4.0.
 """

@@ -7,6 +7,23 @@ import numpy as np
 from tagwright.core.corpus import Corpus
 from tagwright.text.tokeniser import Tokeniser
 
+_SMALL_ENGLISH_WORDS = {
+    "the",
+    "and",
+    "that",
+    "with",
+    "this",
+    "you",
+    "are",
+    "what",
+    "from",
+    "have",
+    "it",
+    "to",
+    "of",
+    "for",
+}
+
 
 def word_counts(corpus: Corpus) -> Counter[str]:
     if sentences := corpus.sentences():
@@ -20,3 +37,9 @@ def word_counts(corpus: Corpus) -> Counter[str]:
 def common_words(counts: Counter[str]) -> list[str]:
     """Those that vectors of the right language are sure to have: no names, and no numbers."""
     return [word for word, _ in counts.most_common() if word.isalpha() and word == word.lower()][:2000]
+
+
+def has_english_grammar(counts: Counter[str]) -> bool:
+    """Whether it has the small words of English. Even tweets have 8% of them, and other languages under 4%."""
+    small_words = sum(count for word, count in counts.items() if word.lower() in _SMALL_ENGLISH_WORDS)
+    return small_words >= 0.05 * counts.total()

@@ -1,6 +1,7 @@
 """Choosing the texts that are most worth labelling."""
 
 import heapq
+import logging
 from collections.abc import Iterable
 from itertools import tee
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 from tagwright.errors import TagwrightError
 from tagwright.tasks.model import Model, checked_text
 from tagwright.text.likeness import SketchIndex, sketch_of
+
+log = logging.getLogger(__name__)
 
 MOST_SELECTED = 100_000
 
@@ -40,7 +43,10 @@ def select(model: Model, texts: Iterable[Any], n: int, *, exclude: Iterable[Any]
             sketch = sketch_of(text)
             if not labelled.like(sketch):
                 shortlist.offer(number, given, uncertainty, sketch)
-    return shortlist.best_first()[:n]
+    chosen = shortlist.best_first()[:n]
+    if len(chosen) < n:
+        log.info("Only %s texts are new and unlike each other.", f"{len(chosen):,}")
+    return chosen
 
 
 def _as_one_text(given: Any) -> str:

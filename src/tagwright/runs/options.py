@@ -18,7 +18,7 @@ from tagwright.io.files import Source, check_exists
 from tagwright.io.hub import HUB_PREFIX
 from tagwright.io.lexicons import build_lexicon
 from tagwright.io.name_lists import read_gazetteers
-from tagwright.io.statistics import common_words, word_counts
+from tagwright.io.statistics import common_words, has_english_grammar, word_counts
 from tagwright.runs.recipe import Recipe
 from tagwright.tasks.loading import BUILT_IN, load, read_model
 from tagwright.tasks.model import Model
@@ -157,7 +157,9 @@ class Options:
 
         built_in = read_model(BUILT_IN)
         lexicon = built_in.lexicon
-        is_english = _check_built_in_coverage(lexicon, words)
+        is_english = _is_english(lexicon, words)
+        if not is_english:
+            _warn_of_another_language(lexicon, words)
         if not preset.inherits:
             return preset, Resources(lexicon, name_lists)
         if is_english and "learning_rate" not in self._changes:
@@ -227,18 +229,18 @@ def _own_lexicon(sources: list[str], words: Counter[str]) -> Lexicon:
     return lexicon
 
 
-def _check_built_in_coverage(lexicon: Lexicon, words: Counter[str]) -> bool:
-    """Whether it is good. If not, that is logged."""
-    coverage = _coverage(lexicon, words)
-    if coverage < _POOR_COVERAGE:
-        log.warning(
-            "The built-in English vectors cover only %.0f%% of this corpus's common words. For another language, "
-            "try --vectors hf://google-bert/bert-base-multilingual-cased, or a vector file.",
-            100 * coverage,
-        )
-    return coverage >= _POOR_COVERAGE
+def _is_english(built_in: Lexicon, words: Counter[str]) -> bool:
+    """A small or a noisy corpus has many rare words among its commonest, and a list of keywords has no grammar."""
+    return has_english_grammar(words) or _coverage(built_in, words) >= _POOR_COVERAGE
+
+
+def _warn_of_another_language(built_in: Lexicon, words: Counter[str]) -> None:
+    log.warning(
+        "The built-in English vectors cover only %.0f%% of this corpus's common words. For another language, "
+        "try --vectors hf://google-bert/bert-base-multilingual-cased, or a vector file.",
+        100 * _coverage(built_in, words),
+    )
 
 
 def _backbone_for(corpus: Corpus) -> str:
-    is_english = _coverage(read_model(BUILT_IN).lexicon, word_counts(corpus)) >= _POOR_COVERAGE
-    return ENGLISH_BACKBONE if is_english else MULTILINGUAL_BACKBONE
+    return ENGLISH_BACKBONE if _is_english(read_model(BUILT_IN).lexicon, word_counts(corpus)) else MULTILINGUAL_BACKBONE

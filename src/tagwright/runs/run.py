@@ -12,6 +12,7 @@ from tagwright.runs.progress import Advance, Progress
 from tagwright.runs.reports import PLOT, RESULTS, write_predictions
 from tagwright.runs.run_folders import Destination
 from tagwright.runs.self_training import SelfTraining, Unlabelled
+from tagwright.runs.split import HELD_OUT_SHARE
 from tagwright.runs.supervised import split_of, trained_on
 from tagwright.runs.trained import Trained
 from tagwright.tasks.loading import open_model
@@ -64,7 +65,8 @@ def train_model(
     unlabelled: Unlabelled | None = None,
 ) -> Trained:
     """Only checkpoints are written."""
-    split = split_of(corpus, dev, options.seed)
+    share = unlabelled.held_out_share(corpus) if unlabelled else HELD_OUT_SHARE
+    split = split_of(corpus, dev, options.seed, share)
     recipe = options.recipe_for(split.train)
     fitter = Fitter(destination, Progress(on_progress), options.threads or usual_threads())
     if unlabelled:

@@ -18,7 +18,7 @@ from tagwright.runs.fitting import Fitted, Fitter
 from tagwright.runs.labelling import label_texts
 from tagwright.runs.options import Options
 from tagwright.runs.recipe import Recipe
-from tagwright.runs.split import LEAST_TO_HOLD_OUT, size_of
+from tagwright.runs.split import HELD_OUT_SHARE, size_of
 from tagwright.runs.supervised import Split
 from tagwright.runs.teachers import teaching_of
 from tagwright.runs.trained import CROSS_VALIDATION, HELD_OUT_OF_A_TRIAL, Trained, finished
@@ -31,12 +31,19 @@ log = logging.getLogger(__name__)
 _ROUNDS = (0.3, 0.55, 0.8)  # The share of its own labels that a model learns from in each.
 _STUDENT_EPOCHS, _STUDENT_STEPS = 3, 500  # At least.
 _POLISHING_EPOCHS = 5
+_SMALL_CORPUS = 1000  # Sentences or texts.
+_TRIAL_SHARE = 0.25
 _DISAGREEMENT = 0.15  # The share of answers that only one of two similar models gets right.
+_STANDARD_ERRORS = 1.5
 
 
 class Unlabelled(NamedTuple):
     inputs: Sequence[Any]  # Texts, or pairs.
     teacher_options: Options | None  # Without them, the model teaches itself.
+
+    def held_out_share(self, gold: Corpus) -> float:
+        """A model that teaches itself can spare more of a small corpus, as it learns from all of it in the end."""
+        return _TRIAL_SHARE if size_of(gold) < _SMALL_CORPUS and not self.teacher_options else HELD_OUT_SHARE
 
 
 class _Lesson(NamedTuple):
@@ -65,7 +72,7 @@ class SelfTraining:
 
     def trained(self) -> Trained:
         split = self._split
-        if split.dev and (not split.everything or size_of(split.dev) >= LEAST_TO_HOLD_OUT):
+        if split.dev and (not split.everything or size_of(split.everything) >= _SMALL_CORPUS):
             return self._chosen_on_dev(split.dev)
         if split.dev and split.everything:
             return self._chosen_in_trials(split.everything, [(split.train, split.dev)], HELD_OUT_OF_A_TRIAL)
@@ -83,7 +90,7 @@ class SelfTraining:
         trial = plain.trial_on(dev)
         without = finished(plain, split.train, [trial], threads, everything=split.everything)
         with_text = finished(student, split.train, [trial._replace(model=student.model)], threads)
-        return with_text if _text_helps(without.scores, with_text.scores, benefit_of_doubt=0) else without
+        return with_text if _text_helps(without.scores, with_text.scores, is_presumed=False) else without
 
     def _chosen_in_trials(self, corpus: Corpus, parts: Sequence[tuple[Corpus, Corpus]], estimate: str) -> Trained:
         """`parts` of the corpus are to train on and to judge by."""
@@ -98,9 +105,7 @@ class SelfTraining:
         without = finished(attempts[0].plain, corpus, plain_trials, fitter.threads).scores
         with_text = finished(attempts[0].student, corpus, student_trials, fitter.threads).scores
 
-        # Raw text nearly always helps so few labels, and so few examples can hardly show that it does not.
-        standard_error = math.sqrt(_DISAGREEMENT / sum(size_of(held) for _, held in parts))
-        if not _text_helps(without, with_text, benefit_of_doubt=standard_error):
+        if not _text_helps(without, with_text, is_presumed=True):
             final, trials = fitter.fit("training on all labels", self._recipe, corpus, None, is_main=True), plain_trials
         elif self._teacher_recipe:
             lessons = [attempt.lesson for attempt in attempts if attempt.lesson]
@@ -112,10 +117,10 @@ class SelfTraining:
         return finished(final, corpus, trials, fitter.threads, estimate=estimate)
 
     def _attempt(self, gold: Corpus, dev: Corpus | None, inputs: Sequence[Any]) -> _Attempt:
-        fitter = self._fitter
-        plain = fitter.fit("training without the text", self._recipe, gold, dev, is_main=dev is not None)
-        if self._teacher_recipe:
-            lesson = self._teachers_lesson(self._teacher_recipe, gold, dev, inputs)
+        # A teacher comes first, so that a backbone that cannot be loaded shows at once.
+        lesson = self._teachers_lesson(self._teacher_recipe, gold, dev, inputs) if self._teacher_recipe else None
+        plain = self._fitter.fit("training without the text", self._recipe, gold, dev, is_main=dev is not None)
+        if lesson:
             return _Attempt(plain, self._student([lesson], gold, dev), lesson)
         students: list[Fitted] = []
         for share in _ROUNDS:
@@ -155,12 +160,13 @@ class SelfTraining:
         return self._fitter.fit("polishing it on the gold data", recipe, gold, dev)
 
 
-def _text_helps(without: Scores | None, with_text: Scores | None, *, benefit_of_doubt: float) -> bool:
-    """By at most `benefit_of_doubt`, the model with the text may score less."""
+def _text_helps(without: Scores | None, with_text: Scores | None, *, is_presumed: bool) -> bool:
+    """Raw text nearly always helps few labels. Where that `is_presumed`, only more than chance can disprove it."""
     assert without is not None
     assert with_text is not None
+    standard_error = math.sqrt(_DISAGREEMENT / max(1, without.counts().gold))
     (measure, before), (_, after) = without.headline, with_text.headline
-    helps = after > before - benefit_of_doubt
+    helps = after > (before - _STANDARD_ERRORS * standard_error if is_presumed else before)
     if after > before:
         verdict = "The model with the text is kept."
     elif helps:

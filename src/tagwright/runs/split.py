@@ -11,7 +11,7 @@ from tagwright.core.examples import Example
 from tagwright.errors import TagwrightError
 from tagwright.tasks.registry import task_of
 
-_SHARE = 0.1
+HELD_OUT_SHARE = 0.1
 # These two count sentences, or texts.
 _MOST_HELD_OUT = 5000
 LEAST_TO_HOLD_OUT = 100  # With fewer, all are needed for learning, and a tenth of them would measure nothing.
@@ -20,14 +20,14 @@ _LEAST_TO_CROSS_VALIDATE = 10
 _FOLDS = 5
 
 
-def hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus | None]:
+def hold_out(corpus: Corpus, seed: int, share: float = HELD_OUT_SHARE) -> tuple[Corpus, Corpus | None]:
     """Training and dev data. Documents stay whole where there are enough, and most of each label stays in training."""
     task_data = task_of(corpus).data
     units = task_data.units(corpus, _LEAST_UNITS)
     sizes = list(map(task_data.unit_size, units))
     if sum(sizes) < LEAST_TO_HOLD_OUT:
         return corpus, None
-    wanted = min(_MOST_HELD_OUT, _SHARE * sum(sizes))
+    wanted = min(_MOST_HELD_OUT, share * sum(sizes))
     totals = corpus.label_counts()
     left = totals.copy()
     held, held_size = set(), 0

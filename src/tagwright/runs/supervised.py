@@ -20,12 +20,12 @@ class Split(NamedTuple):
     folds: list[tuple[Corpus, Corpus]]  # In place of dev, for a small corpus.
 
 
-def split_of(corpus: Corpus, dev: Corpus | None, seed: int) -> Split:
-    """Without `dev`, some is held out or, of too little, there are folds."""
+def split_of(corpus: Corpus, dev: Corpus | None, seed: int, share: float) -> Split:
+    """Without `dev`, that `share` is held out or, of too little, there are folds."""
     everything = None
     if dev is None:
         everything = corpus
-        corpus, dev = hold_out(everything, seed)
+        corpus, dev = hold_out(everything, seed, share)
     if dev and not dev.labels:
         log.warning("The dev data has no labels, so it can neither choose an epoch nor measure the model.")
         split = Split(everything or corpus, None, None, [])
