@@ -16,6 +16,8 @@ UNSURE = "we asked mark about the apple in june"
 class Scripted:
     """Is as unsure of a text as its first word is long."""
 
+    takes_words = True
+
     def uncertainties(self, texts):
         return (len(text.split()[0]) / 1000 for text in texts)
 
@@ -38,17 +40,22 @@ def test_a_sentences_uncertainty_follows_from_its_best_path():
     assert tagger.uncertainty(UNSURE) == pytest.approx(1 - probability ** (1 / (len(words) + 5)), rel=1e-3)
 
 
-def test_the_most_uncertain_come_first(any_model):
+def test_any_model_chooses_among_inputs_that_have_words(any_model):
     inputs = inputs_for(any_model)
-    chosen = tagwright.select(any_model, iter(inputs), 2)
-    first, second = any_model.uncertainties(chosen)
-    assert first >= second
-    assert all(given in inputs and "".join(given).strip() for given in chosen)
+    with_words = [given for given in inputs if "".join(given).strip()]
+    assert sorted(tagwright.select(any_model, iter(inputs), 9)) == sorted(with_words)
+
+
+def test_of_equally_uncertain_texts_one_with_new_words_that_recur_comes_first():
+    old, rare, recurring = (f"xxxxxxxx {sentence(seed)}" for seed in range(3))
+    sure = [f"x {word} {sentence(10 + at)}" for at, word in enumerate(recurring.split()[1:] * 3)]
+    labelled = " ".join(reversed(old.split()))
+    assert tagwright.select(Scripted(), [old, rare, recurring, *sure], 2, exclude=[labelled]) == [recurring, rare]
 
 
 def test_a_flood_of_near_duplicates_takes_one_place():
     flood = [f"{'x' * 50} Order {number} {sentence(0)} {sentence(number)[:5]}" for number in range(500)]
-    others = [f"{'x' * length} {sentence(length)}" for length in range(1, 20)]
+    others = [f"{'x' * length} {sentence(length)}" for length in (1, 2, 3, 6, 12, 24)]
     texts = [*flood, *others, flood[0].upper()]
     random.Random(0).shuffle(texts)
     first, *rest = tagwright.select(Scripted(), texts, 4)
@@ -70,7 +77,7 @@ def test_memory_does_not_grow_with_the_stream():
         return size
 
     peak(10)
-    assert peak(5000) < 1.5 * peak(500)
+    assert peak(12_000) < 1.2 * peak(3000)
 
 
 def test_the_tools_get_suggestions_with_scores_and_no_answers(cli, write):

@@ -40,6 +40,6 @@ def common_words(counts: Counter[str]) -> list[str]:
 
 
 def has_english_grammar(counts: Counter[str]) -> bool:
-    """Whether it has the small words of English. Even tweets have 8% of them, and other languages under 4%."""
+    """Whether it has the small words of English. News and tweets have over 10% of them, and Danish under 2%."""
     small_words = sum(count for word, count in counts.items() if word.lower() in _SMALL_ENGLISH_WORDS)
     return small_words >= 0.05 * counts.total()

@@ -7,6 +7,8 @@ only texts that agree in a whole band are ever compared.
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,10 +23,16 @@ _NUMBER = re.compile(r"\d+")
 _TOKENISER = Tokeniser()
 
 
-def sketch_of(text: str) -> np.ndarray:
-    """Capitals, spacing and the values of numbers make no difference."""
-    tokens, _ = _TOKENISER([_NUMBER.sub("0", text)])
-    keys, _ = ngram_keys(tokens.words.normalised_folded_keys(), tokens.texts, 2)
+def word_keys(texts: Sequence[str]) -> list[np.ndarray]:
+    """Of each text's words. Capitals, spacing and the values of numbers make no difference."""
+    tokens, _ = _TOKENISER([_NUMBER.sub("0", text) for text in texts])
+    keys = tokens.words.normalised_folded_keys()
+    return [keys[start:end] for start, end in pairwise(tokens.texts.tolist())]
+
+
+def sketch_of(words: np.ndarray) -> np.ndarray:
+    """From one text's `word_keys`."""
+    keys, _ = ngram_keys(words, np.array([0, len(words)]), 2)
     return _least_hashes(keys, _FACTORS)
 
 
