@@ -24,7 +24,7 @@ def measure(data: Path, name: str, seed: int) -> dict[str, Any]:
     words = sum(len(text_of(example).split()) for example in first)
     pool = {text_of(example): example for example in drawn.rest.examples}
     model = tagwright.train(drawn.labelled, threads=1)
-    selected = tagwright.select(model, pool, words, exclude=map(text_of, first))
+    selected = tagwright.select(model, pool, 3 * FIRST_LABELS, exclude=map(text_of, first))
     results = {}
     for way, texts in [("random", list(pool)), ("selected", selected)]:
         corpus = replace(drawn.labelled, examples=[*first, *map(pool.get, up_to(texts, words))])

@@ -71,6 +71,7 @@ def test_pre_annotations(model_folder, write):
     predicted = run("predict", "-m", model_folder, "--text", "Send mugs").stdout
     assert json.loads(run("convert", write(predicted), "--to", "doccano").stdout) == {
         "text": "Send mugs",
+        "meta": {"scores": [result["value"]["score"]]},
         "label": [[5, 9, "PRODUCT"]],
     }
 

@@ -46,4 +46,4 @@ def test_several_paths_are_one_corpus(tmp_path):
     data = ["a.csv", "b.csv", "--dev", "c.csv", "--dev", "d.csv"]
     result = run("train", *data, "--preset", "nbsvm", "-o", "m", cwd=tmp_path)
     assert "Training on 250 texts" in result.stderr
-    assert "dev data of 50 texts" in result.stderr
+    assert "dev data has 50 texts" in result.stderr

@@ -43,7 +43,9 @@ def test_a_sentences_uncertainty_follows_from_its_best_path():
 def test_any_model_chooses_among_inputs_that_have_words(any_model):
     inputs = inputs_for(any_model)
     with_words = [given for given in inputs if "".join(given).strip()]
-    assert sorted(tagwright.select(any_model, iter(inputs), 9)) == sorted(with_words)
+    chosen = tagwright.select(any_model, iter(inputs), 9)
+    assert len(set(chosen)) == len(chosen) == 3  # A pair is nearly the same as its reverse.
+    assert set(chosen) <= set(with_words)
 
 
 def test_of_equally_uncertain_texts_one_with_new_words_that_recur_comes_first():
