@@ -57,6 +57,13 @@ def test_raw_text_teaches_words_that_have_no_label(write, caplog, count, dev, de
     assert shares[-1] == 1
 
 
+def test_dev_data_is_still_held_out_if_the_raw_text_has_its_words(write):
+    text = write(raw() + "".join(f"{word}\n" for word, _ in NEW_WORDS))
+    model = tagwright.train(labelled(40), NEW_WORDS, preset="nbsvm", unlabelled=text)
+    assert model.evaluate(NEW_WORDS).accuracy == 1
+    assert "dev_data" not in model.info["training"]
+
+
 def test_the_model_without_the_text_is_kept_if_it_is_better(write, caplog):
     gold = [*labelled(40), ("beans", "food"), ("fog", "weather")]
     words = {"food": [*TOPICS["food"][:3], "fog", "hail"], "weather": [*TOPICS["weather"][:3], "beans", "pasta"]}

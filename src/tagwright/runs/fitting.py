@@ -47,8 +47,17 @@ class Fitter:
     progress: Progress
     threads: int  # They train, and they predict.
 
-    def fit(self, title: str, recipe: Recipe, corpus: Corpus, dev: Corpus | None, *, is_main: bool = False) -> Fitted:
-        """With `dev` the best epoch is kept, and otherwise the last.
+    def fit(
+        self,
+        title: str,
+        recipe: Recipe,
+        corpus: Corpus,
+        dev: Corpus | None,
+        *,
+        is_main: bool = False,
+        gold: Corpus | None = None,
+    ) -> Fitted:
+        """With `dev` the best epoch is kept, and otherwise the last. `gold` is what no teacher labelled.
 
         Only the main model of a run shows its epochs, and is written to the destination each time that it improves.
         """
@@ -56,18 +65,24 @@ class Fitter:
         with torch_settings(recipe.seed, self.threads), warnings.catch_warnings():
             # cuDNN wants all weights in one block. Ours are put together at each step, from learned and fixed parts.
             warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous")
-            fitting = _Fitting(recipe, corpus, dev, self.destination, is_main)
-            return fitting.run(advance)
+            history = History(is_held_out=dev is not None and is_held_out(dev, gold or corpus, warns=is_main))
+            return _Fitting(recipe, corpus, dev, history, self.destination, is_main).run(advance)
 
 
 class _Fitting:
     def __init__(
-        self, recipe: Recipe, corpus: Corpus, dev: Corpus | None, destination: Destination | None, is_main: bool
+        self,
+        recipe: Recipe,
+        corpus: Corpus,
+        dev: Corpus | None,
+        history: History,
+        destination: Destination | None,
+        is_main: bool,
     ) -> None:
         self._recipe, self._corpus, self._destination = recipe, corpus, destination
         self._checkpoints = destination if is_main else None
         self._is_main = is_main
-        self._history = History(is_held_out=dev is not None and is_held_out(dev, corpus, warns=is_main))
+        self._history = history
         self._learner = recipe.learner_for(corpus)
         self._dev = self._learner.dev_data(dev) if dev else None
         if self._dev:

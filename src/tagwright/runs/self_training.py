@@ -153,7 +153,8 @@ class SelfTraining:
         # It sees each gold example about as often as the preset asks.
         epochs = max(_STUDENT_EPOCHS, preset.epochs // teaching.gold_repeats(taught, gold))
         recipe = replace(self._recipe, preset=replace(preset, epochs=epochs, least_steps=_STUDENT_STEPS))
-        student = self._fitter.fit("training a student", recipe, teaching.mixed(taught, gold, teacher.labels), dev)
+        mixed = teaching.mixed(taught, gold, teacher.labels)
+        student = self._fitter.fit("training a student", recipe, mixed, dev, gold=gold)
         if not self._polishes:
             return student
         recipe = self._recipe.going_on_from(student.model, _POLISHING_EPOCHS)
