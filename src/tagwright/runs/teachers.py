@@ -23,13 +23,9 @@ def teaching_of(task: TaskName) -> Teaching:
     return teaching()
 
 
-def teacher_task(name: str, asked: TaskName | str | None = None) -> TaskName:
-    """A Hugging Face model's files do not say whether it reads texts or pairs, so there `asked` decides."""
+def teacher_task(name: str) -> TaskName:
     config = _hugging_face_config(name)
-    if config is None:
-        return load(name).task
-    able = [task for task, its in TASKS.items() if its.teaching and its.hub_pipeline == _pipeline_of(config)]
-    return TaskName(asked) if asked and asked in able else able[0]
+    return _tasks_for(config)[0] if config else load(name).task
 
 
 def load_teacher(
@@ -40,13 +36,22 @@ def load_teacher(
     `inputs` are those to be labelled. They show what a Hugging Face model's tags mean, if their names do not.
     """
     task = task or teacher_task(str(names[0]))
-    teaching, members = teaching_of(task), list[Teacher]()
-    for name in map(str, names):
-        if (its_task := teacher_task(name, task)) != task:
-            raise TagwrightError(f"was trained on {its_task.data}, not on {task.data}; choose another teacher", name)
-        is_ours = _hugging_face_config(name) is None
-        members.append(load(name, threads=threads) if is_ours else teaching.hub_teacher(name, task, inputs))
-    return members[0] if len(members) == 1 else teaching.committee(members)
+    members = [_load_member(str(name), threads, inputs, task) for name in names]
+    return members[0] if len(members) == 1 else teaching_of(task).committee(members)
+
+
+def _load_member(name: str, threads: int, inputs: Sequence[Any], task: TaskName) -> Teacher:
+    if config := _hugging_face_config(name):
+        _check_task(task, _tasks_for(config), name)
+        return teaching_of(task).hub_teacher(name, task, inputs)
+    model = load(name, threads=threads)
+    _check_task(task, [model.task], name)
+    return model
+
+
+def _check_task(task: TaskName, its_tasks: Sequence[TaskName], name: str) -> None:
+    if task not in its_tasks:
+        raise TagwrightError(f"was trained on {its_tasks[0].data}, not on {task.data}; choose another teacher", name)
 
 
 def _hugging_face_config(name: str) -> Path | None:
@@ -58,7 +63,11 @@ def _hugging_face_config(name: str) -> Path | None:
     return None if (folder / MANIFEST).is_file() else folder / _HUB_CONFIG
 
 
-def _pipeline_of(config: Path) -> str:
-    """The last layers of both kinds have the same name and shape, so either would load as the other."""
+def _tasks_for(config: Path) -> list[TaskName]:
+    """Those that a Hugging Face model may be for. Its files do not say whether it reads texts or pairs.
+
+    A tagger's last layer has the name and shape of a classifier's, so either would load as the other.
+    """
     is_classifier = config.is_file() and "ForSequenceClassification" in read_text(config)
-    return "text-classification" if is_classifier else "token-classification"
+    pipeline = "text-classification" if is_classifier else "token-classification"
+    return [name for name, task in TASKS.items() if task.teaching and task.hub_pipeline == pipeline]
