@@ -14,7 +14,7 @@ from draws import CORPORA, draw, write_raw
 
 METHODS = {"labels": "Labels alone", "text": "With raw text", "teacher": "With raw text and a transformer teacher"}
 TABLE_SIZE = 200
-SIZES = {"labels": (50, 200, 1000), "text": (50, 200, 1000), "teacher": (200,)}
+SIZES = {"labels": (50, 200, 1000), "text": (200, 1000), "teacher": (200,)}
 
 
 def measure(data: Path, name: str, method: str, size: int, threads: int, device: str) -> dict[str, Any]:
