@@ -15,7 +15,7 @@ from tagwright.runs.locks import locked
 from tagwright.runs.progress import Advance
 from tagwright.runs.teachers import teaching_of
 from tagwright.tasks.model import input_size
-from tagwright.tasks.teaching import Teacher
+from tagwright.tasks.teaching import Teacher, Teaching
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def label_texts(
         raise TagwrightError("is no file; name one for the teacher's labels", path)
     teaching, fingerprint, mode = teaching_of(teacher.task), teacher.fingerprint, file_mode(sources, path)
     with locked(path, "--labels"):
-        known = _read_labels(path, teacher) if path.exists() else {}
+        known = _read_labels(path, teaching, fingerprint) if path.exists() else {}
         append("", path, mode)  # So that a bad place fails at once, and an older file becomes private too.
         missing = [given for given in dict.fromkeys(inputs) if given not in known]
         log.info("Labelling %s texts into %s (%s are there already)", f"{len(missing):,}", path, f"{len(known):,}")
@@ -64,8 +64,9 @@ def _in_batches(
             on_progress(done / max(1, total))
 
 
-def _read_labels(path: Path, teacher: Teacher) -> dict[Any, Any]:
-    teaching, fingerprint, known = teaching_of(teacher.task), teacher.fingerprint, {}
+def _read_labels(path: Path, teaching: Teaching, fingerprint: str) -> dict[Any, Any]:
+    """The answers of the teacher with this fingerprint, by their inputs."""
+    known = {}
     with path.open("r+b") as file:
         for number, line in enumerate(file, 1):
             if _is_cut_short(line, is_first=number == 1):

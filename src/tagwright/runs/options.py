@@ -99,7 +99,8 @@ class Options:
     def files(self) -> list[Source]:
         """Those that the options name, but for the model to start from."""
         config = [] if self.config is None else [self.config]
-        return [*self._vector_sources(), *listed(self.gazetteers), *config]
+        backbone = [str(self._changes["backbone"])] if self._changes.get("backbone") else []
+        return [*self._vector_sources(), *listed(self.gazetteers), *config, *backbone]
 
     def preset_for(self, task: TaskName | None) -> Preset:
         """With the user's settings. Without a task, it is that of the first task that has one of this name."""

@@ -21,7 +21,7 @@ from tagwright.runs.recipe import Recipe
 from tagwright.runs.split import HELD_OUT_SHARE, size_of
 from tagwright.runs.supervised import Split
 from tagwright.runs.teachers import teaching_of
-from tagwright.runs.trained import CROSS_VALIDATION, HELD_OUT_OF_A_TRIAL, Trained, finished
+from tagwright.runs.trained import CROSS_VALIDATION, HELD_OUT_OF_A_TRIAL, Trained, finished, verdict_of
 from tagwright.tasks.loading import open_model
 from tagwright.tasks.model import Model
 from tagwright.tasks.scores import Scores
@@ -81,16 +81,18 @@ class SelfTraining:
         log.warning("Nothing can show whether the raw text helps. Label some more, or pass --dev.")
         self._fitter.progress.stages = self._stages_per_attempt
         student = self._attempt(split.train, None, self._inputs).student
-        return finished(student, split.train, [], self._fitter.threads)
+        return finished(student, split.train, verdict_of(student.learner, [], self._fitter.threads))
 
     def _chosen_on_dev(self, dev: Corpus) -> Trained:
         split, threads = self._split, self._fitter.threads
         self._fitter.progress.stages = self._stages_per_attempt
         plain, student, _ = self._attempt(split.train, dev, self._inputs)
         trial = plain.trial_on(dev)
-        without = finished(plain, split.train, [trial], threads, everything=split.everything)
-        with_text = finished(student, split.train, [trial._replace(model=student.model)], threads)
-        return with_text if _text_helps(without.scores, with_text.scores, is_presumed=False) else without
+        without = verdict_of(plain.learner, [trial], threads)
+        with_text = verdict_of(student.learner, [trial._replace(model=student.model)], threads)
+        if _text_helps(without.scores, with_text.scores, is_presumed=False):
+            return finished(student, split.train, with_text)
+        return finished(plain, split.train, without, everything=split.everything)
 
     def _chosen_in_trials(self, corpus: Corpus, parts: Sequence[tuple[Corpus, Corpus]], estimate: str) -> Trained:
         """`parts` of the corpus are to train on and to judge by."""
@@ -102,19 +104,19 @@ class SelfTraining:
             attempts.append(self._attempt(rest, None, self._inputs[number :: len(parts)] or self._inputs))
             plain_trials.append(attempts[-1].plain.trial_on(held))
             student_trials.append(plain_trials[-1]._replace(model=attempts[-1].student.model))
-        without = finished(attempts[0].plain, corpus, plain_trials, fitter.threads).scores
-        with_text = finished(attempts[0].student, corpus, student_trials, fitter.threads).scores
+        without = verdict_of(attempts[0].plain.learner, plain_trials, fitter.threads)
+        with_text = verdict_of(attempts[0].student.learner, student_trials, fitter.threads)
 
-        if not _text_helps(without, with_text, is_presumed=True):
-            final, trials = fitter.fit("training on all labels", self._recipe, corpus, None, is_main=True), plain_trials
+        helps = _text_helps(without.scores, with_text.scores, is_presumed=True)
+        if not helps:
+            final = fitter.fit("training on all labels", self._recipe, corpus, None, is_main=True)
         elif self._teacher_recipe:
-            lessons = [attempt.lesson for attempt in attempts if attempt.lesson]
-            final, trials = self._student(lessons, corpus, None), student_trials
+            final = self._student([attempt.lesson for attempt in attempts if attempt.lesson], corpus, None)
         else:
             log.info("Training once more, on all labels.")
-            final, trials = self._attempt(corpus, None, self._inputs).student, student_trials
+            final = self._attempt(corpus, None, self._inputs).student
         fitter.progress.finish()
-        return finished(final, corpus, trials, fitter.threads, estimate=estimate)
+        return finished(final, corpus, with_text if helps else without, estimate=estimate)
 
     def _attempt(self, gold: Corpus, dev: Corpus | None, inputs: Sequence[Any]) -> _Attempt:
         # A teacher comes first, so that a backbone that cannot be loaded shows at once.

@@ -31,7 +31,7 @@ def hold_out(corpus: Corpus, seed: int, share: float = HELD_OUT_SHARE) -> tuple[
     totals = corpus.label_counts()
     left = totals.copy()
     held, held_size = set(), 0
-    for index in _shuffled(len(units), task_data.classes(corpus), seed).tolist():
+    for index in _shuffled(units, corpus, seed).tolist():
         labels = Counter(units[index].labels)
         leaves_most = all(left[label] - count > totals[label] / 2 for label, count in labels.items())
         if leaves_most and held_size + sizes[index] <= 1.5 * wanted:
@@ -49,12 +49,11 @@ def small_folds(corpus: Corpus, seed: int) -> list[tuple[Corpus, Corpus]]:
 
     Each fold's model must know every label, so an example whose label would be missing is trained on instead.
     """
-    task_data = task_of(corpus).data
-    units = task_data.units(corpus, _FOLDS)
+    units = task_of(corpus).data.units(corpus, _FOLDS)
     if len(units) < _FOLDS or size_of(corpus) < _LEAST_TO_CROSS_VALIDATE:
         return []
     folds = []
-    for fold in np.array_split(_shuffled(len(units), task_data.classes(corpus), seed), _FOLDS):
+    for fold in np.array_split(_shuffled(units, corpus, seed), _FOLDS):
         left, held = corpus.label_counts(), set()
         for index in fold.tolist():
             labels = Counter(units[index].labels)
@@ -73,22 +72,21 @@ def size_of(corpus: Corpus) -> int:
 
 def folds_of(corpus: Corpus, count: int, seed: int) -> Iterator[tuple[Corpus, Corpus]]:
     """Training and test data for each fold."""
-    task_data = task_of(corpus).data
-    units = task_data.units(corpus, count)
+    units = task_of(corpus).data.units(corpus, count)
     if not 2 <= count <= len(units):
         raise TagwrightError(f"there must be from 2 to {len(units):,} folds for this data, not {count}")
-    folds = np.array_split(_shuffled(len(units), task_data.classes(corpus), seed), count)
+    folds = np.array_split(_shuffled(units, corpus, seed), count)
     return (_parted(corpus, units, set(fold.tolist())) for fold in folds)
 
 
-def _shuffled(count: int, classes: Sequence[str] | None, seed: int) -> np.ndarray:
-    """A random order of so many units. If they have classes, every stretch of it has those in their true proportions.
+def _shuffled(units: Sequence[Example], corpus: Corpus, seed: int) -> np.ndarray:
+    """A random order of its units. If they have classes, every stretch of it has those in their true proportions.
 
     shuffled               a    a    b    a    a    b
     rank in its class      1/8  3/8  1/4  5/8  7/8  3/4
     sorted by that         a    b    a    a    b    a
     """
-    order = np.random.default_rng(seed).permutation(count)
+    order, classes = np.random.default_rng(seed).permutation(len(units)), task_of(corpus).data.classes(corpus)
     if classes is None:
         return order
     totals, seen = Counter(classes), Counter[str]()

@@ -7,7 +7,7 @@ from tagwright.core.corpus import Corpus
 from tagwright.runs.fitting import Fitter
 from tagwright.runs.recipe import Recipe
 from tagwright.runs.split import hold_out, small_folds
-from tagwright.runs.trained import CROSS_VALIDATION, Trained, finished
+from tagwright.runs.trained import CROSS_VALIDATION, Trained, finished, verdict_of
 from tagwright.tasks.registry import task_of
 
 log = logging.getLogger(__name__)
@@ -41,10 +41,10 @@ def trained_on(fitter: Fitter, recipe: Recipe, split: Split) -> Trained:
     fitter.progress.stages = 1 + len(split.folds)
     fitted = fitter.fit("training on all examples", recipe, split.train, split.dev, is_main=True)
     if split.dev:
-        trials = [fitted.trial_on(split.dev)]
-        return finished(fitted, split.train, trials, fitter.threads, everything=split.everything)
+        verdict = verdict_of(fitted.learner, [fitted.trial_on(split.dev)], fitter.threads)
+        return finished(fitted, split.train, verdict, everything=split.everything)
     trials = [fitter.fit("training a fold", recipe, rest, None).trial_on(held) for rest, held in split.folds]
-    return finished(fitted, split.train, trials, fitter.threads, estimate=CROSS_VALIDATION)
+    return finished(fitted, split.train, verdict_of(fitted.learner, trials, fitter.threads), estimate=CROSS_VALIDATION)
 
 
 def _describe(split: Split) -> None:

@@ -101,14 +101,14 @@ def train(
         encoding=reading.encoding if reading else None,
     )
     raw_files, teacher_options = listed(unlabelled), None
-    if teacher_preset:
-        if not raw_files:
-            raise TagwrightError("--teacher-preset has no effect without --unlabelled; leave it out")
-        options, teacher_options = options.with_teacher(teacher_preset)
+    if teacher_preset and not raw_files:
+        raise TagwrightError("--teacher-preset has no effect without --unlabelled; leave it out")
     folders = None if output is None else RunFolders.at(output)
     sources = [*paths_of(data), *paths_of(dev), *raw_files]
     if folders:
-        folders.check_inputs([*sources, *listed(backbone or ())], options)
+        folders.check_inputs(sources, options)
+    if teacher_preset:
+        options, teacher_options = options.with_teacher(teacher_preset)
     corpus, dev_corpus = _read(data, dev, reading, task, options.continued)
     raw = None
     if raw_files:

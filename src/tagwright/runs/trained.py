@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -12,7 +12,7 @@ from tagwright.runs.fitting import Fitted
 from tagwright.runs.history import History
 from tagwright.tasks.loading import open_model
 from tagwright.tasks.scores import Scores
-from tagwright.training.learner import Trial
+from tagwright.training.learner import Learner, Trial
 
 # What a model's scores were measured on, if that was not dev data that it was chosen by.
 CROSS_VALIDATION = "cross-validation"
@@ -28,28 +28,31 @@ class Trained(NamedTuple):
     estimate: str | None  # If the trials are of other models, what kind they are.
 
 
+class Verdict(NamedTuple):
+    """What some trials say of models that are trained alike. There may be no trials."""
+
+    calibration: dict[str, Any]
+    trials: Sequence[Trial]  # Calibrated.
+    scores: Scores | None  # In all of them together.
+
+
+def verdict_of(learner: Learner, trials: Sequence[Trial], threads: int) -> Verdict:
+    if not trials:
+        return Verdict({}, [], None)
+    calibration = learner.calibration(trials)
+    # Completed with no more data, as what is reported must come from models that have not seen it.
+    trials = [Trial(learner.completed(model.described(**calibration), None), data) for model, data in trials]
+    each: list[Scores] = [open_model(model, threads).evaluate(data) for model, data in trials]
+    return Verdict(calibration, trials, reduce(lambda total, scores: total.joined(scores), each))
+
+
 def finished(
-    fitted: Fitted,
-    corpus: Corpus,
-    trials: Sequence[Trial],
-    threads: int,
-    *,
-    everything: Corpus | None = None,
-    estimate: str | None = None,
+    fitted: Fitted, corpus: Corpus, verdict: Verdict, *, everything: Corpus | None = None, estimate: str | None = None
 ) -> Trained:
-    """Calibrated in these trials. `everything` is the data that they were held out of, if the model has not seen it."""
-    learner = fitted.learner
-    calibration = learner.calibration(trials) if trials else {}
-    model = learner.completed(fitted.model.described(**calibration), everything)
-    # What is reported must come from models that have not seen the data.
-    trials = [Trial(learner.completed(its.described(**calibration), None), data) for its, data in trials]
-    scores = pooled_scores(trials, threads) if trials else None
+    """`everything` is the data that the verdict's was held out of, if the model has not seen it."""
+    calibration, trials, scores = verdict
+    model = fitted.learner.completed(fitted.model.described(**calibration), everything)
     if scores and estimate:
         training = msgspec.structs.replace(model.description.training, dev_data=estimate, dev_score=scores.headline[1])
         model = model.described(training=training)
     return Trained(model, corpus, trials, scores, fitted.history, estimate if trials else None)
-
-
-def pooled_scores(trials: Sequence[Trial], threads: int) -> Scores:
-    each: list[Scores] = [open_model(model, threads).evaluate(data) for model, data in trials]
-    return reduce(lambda total, scores: total.joined(scores), each)

@@ -114,9 +114,10 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
         """Of the predicates, and of each one's arguments."""
 
         def read(block: CachedBlock) -> list[tuple[np.ndarray, np.ndarray]]:
-            of_predicates = self._predicate_decoder.surprises(self._predicate_emissions(block), block.sentences)
+            predicate_emissions = self._predicate_emissions(block)
+            of_predicates = self._predicate_decoder.surprises(predicate_emissions, block.sentences)
             surprises = [(block.start + block.sentences[:-1], of_predicates)]
-            for owners, predicates in _groups(block, self._predicates_in(block)):
+            for owners, predicates in _groups(block, self._decoded_predicates(block, predicate_emissions)):
                 emissions, sentences, _ = _readings(block, owners, predicates)
                 surprises.append((predicates.starts, self.decoder.surprises(emissions, sentences)))
             return surprises
@@ -129,7 +130,10 @@ class RoleLabeller(Model[list[Frame], RoleScores]):
         return np.ascontiguousarray(emissions[:, self._predicate_tags])
 
     def _predicates_in(self, block: CachedBlock) -> SpanArrays:
-        answers = self._predicate_decoder(self._predicate_emissions(block), block.sentences, block.start)
+        return self._decoded_predicates(block, self._predicate_emissions(block))
+
+    def _decoded_predicates(self, block: CachedBlock, emissions: np.ndarray) -> SpanArrays:
+        answers = self._predicate_decoder(emissions, block.sentences, block.start)
         found = answers.take(answers.labels == _YES).at_least(self.min_score)
         return found._replace(labels=np.full_like(found.labels, self._predicate_label))
 

@@ -1,7 +1,7 @@
 """A Hugging Face token-classification model that answers as a Tagger does."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -10,6 +10,7 @@ from torch import nn
 from tagwright.core.schemes import OUTSIDE, Scheme, recognise, spans_of, split_tag
 from tagwright.core.spans import Span
 from tagwright.core.task_name import TaskName
+from tagwright.engine.batching import BATCH_CHARACTERS, batched
 from tagwright.errors import TagwrightError
 from tagwright.nn.transformer import PieceScorer
 from tagwright.text.tokeniser import Tokeniser
@@ -54,8 +55,7 @@ class HubTagger:
         return Scheme.PLAIN if recognise([tags]) is Scheme.PLAIN else Scheme.BARE
 
     def predict_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
-        remaining = iter(texts)
-        while batch := list(islice(remaining, 256)):
+        for batch in batched(texts, len, BATCH_CHARACTERS):
             yield from self._predict(batch)
 
     def _predict(self, texts: list[str]) -> Iterator[list[Span]]:
