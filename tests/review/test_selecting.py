@@ -6,6 +6,7 @@ import pytest
 
 import tagwright
 from tagwright import TagwrightError
+from tagwright.text.likeness import SketchIndex
 
 from tests.support import ORDERS, REVIEWS, SAVED, TEXT, inputs_for, json_lines
 
@@ -111,6 +112,31 @@ def test_labelled_data_is_excluded_in_any_form(cli, orders, write, kind):
     }[kind]
     out = cli("select", write(f"{seen}\n{SURE}\n"), "-n", 5, "--to", "prodigy", "--exclude", labelled).out
     assert json.loads(out)["text"] == SURE
+
+
+def test_the_chosen_column_of_labelled_data_is_excluded(cli, write):
+    pool = write(f"subject,body\n{SURE},one\n{UNSURE},two\n", "pool.csv")
+    done = write(f"subject,text,label\n{UNSURE},one,positive\nMore,two,negative\n", "done.csv")
+    options = ["-m", SAVED / "classifier", "-n", 5, "--to", "jsonl", "--column", "subject"]
+    excluded = ["--exclude", done, "--exclude", write("Plain text, with no columns")]
+    assert json.loads(cli("select", pool, *options, *excluded).out)["text"] == SURE
+
+
+def test_a_task_that_was_skipped_is_excluded(cli, write):
+    tasks = [
+        {"text": "Ada left", "spans": [{"start": 0, "end": 3, "label": "PER"}], "answer": "accept"},
+        {"text": UNSURE, "spans": [], "answer": "ignore"},
+    ]
+    options = ["-n", 5, "--to", "prodigy", "--exclude", write(json_lines(tasks), "done.jsonl")]
+    assert json.loads(cli("select", write(f"{UNSURE}\n{SURE}\n"), *options).out)["text"] == SURE
+
+
+def test_many_excluded_texts_of_one_pattern_are_compared_as_a_few(monkeypatch):
+    found, like = [], SketchIndex.like
+    monkeypatch.setattr(SketchIndex, "like", lambda *given: found.append(like(*given)) or found[-1])
+    texts = [f"x {sentence(0)} {sentence(number)[:5]}" for number in range(1, 300)]
+    assert tagwright.select(Scripted(), [*texts, SURE], 5, exclude=texts) == [SURE]
+    assert max(map(len, found)) < 10
 
 
 def test_classes_and_pairs_go_to_a_table_with_their_scores(cli, write):

@@ -12,6 +12,8 @@ from tagwright.core.examples import Sentence
 from tagwright.core.spans import Span
 from tagwright.errors import TagwrightError
 from tagwright.io.formats import read_corpus
+from tagwright.runs import distilling
+from tagwright.runs.run import run as run_training
 from tagwright.tasks.spans.supervision import supervision
 from tagwright.tasks.spans.teaching import SpanTeaching
 
@@ -21,7 +23,7 @@ from tests.support import REVIEWS, SAVED, TEXT, run
 def test_gold_data_does_not_deny_a_label_that_only_the_teacher_has():
     taught, gold = (Corpus.of([[Sentence(["a", "b"], [Span(0, 1, label)])]]) for label in "XY")
     tags = TagSet(["X", "Y"])
-    rules, allowed = supervision(SpanTeaching().mixed(taught, gold, ["X"]).sentences(), tags)
+    rules, allowed = supervision(SpanTeaching().mixed(taught, gold, ["X"], 1).sentences(), tags)
     choices = [{tags.names[tag][-1] for tag in allowed[rule].nonzero()[0]} for rule in rules]
     assert choices == [{"X"}, {"O", "Y"}, {"Y"}, {"O", "X"}]
 
@@ -81,3 +83,14 @@ def test_the_encoding_holds_for_the_gazetteers_too(write, tmp_path):
     options = {"gazetteers": towns, "reading": tagwright.Reading("latin-1"), "preset": "linear-crf"}
     student = tagwright.distill([text], [SAVED / "tagger"], tmp_path / "student", **options).student
     assert list(student.info["gazetteers"].values()) == [1]
+
+
+def test_a_little_gold_data_takes_the_teachers_spelling_and_is_never_on_both_sides(write, tmp_path, monkeypatch):
+    examples, fitted = read_corpus(REVIEWS).examples, []
+    texts = list(dict.fromkeys(example.text for example in examples))[:80]
+    gold = [(f"Gold: {example.text}", example.labels[0].upper()) for example in examples[:5]]
+    monkeypatch.setattr(distilling, "run", lambda *given: fitted.append(given[1]) or run_training(*given))
+    teacher = SAVED / "classifier"
+    student = tagwright.distill([write("\n".join(texts))], [teacher], tmp_path / "m", gold=gold, preset="nbsvm").student
+    assert student.labels == tagwright.load(teacher).labels
+    assert len(fitted[0].examples) == len(texts) + len(gold)

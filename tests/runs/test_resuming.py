@@ -1,4 +1,7 @@
 import logging
+import signal
+import subprocess
+import sys
 import time
 from contextlib import suppress
 from itertools import count
@@ -56,6 +59,30 @@ def test_a_stopped_transformer_goes_on_to_the_very_same_model(backbone, steps, t
     assert train().fingerprint == whole.fingerprint
     assert steps == all_steps
     assert not (tmp_path / "m.run" / "unfinished").exists()
+
+
+KILLED_HALFWAY = """
+import os, signal, sys, tagwright
+from tagwright.runs import resuming
+
+def kill(share):
+    if share > 0.5:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+resuming.LEAST_PAUSE = resuming._WORK_PER_SAVING = 0
+tagwright.train(sys.argv[1], preset="linear-crf", epochs=2, threads=1, output=sys.argv[2], on_progress=kill)
+"""
+
+
+@pytest.mark.slow
+def test_a_killed_run_goes_on_to_the_very_same_model(steps, tmp_path):
+    def train(output):
+        return tagwright.train(ORDERS, preset="linear-crf", epochs=2, threads=1, output=output)
+
+    assert subprocess.call([sys.executable, "-c", KILLED_HALFWAY, ORDERS, tmp_path / "m"]) == -signal.SIGKILL
+    gone_on = train(tmp_path / "m")
+    assert steps[0].progress > 0.5
+    assert gone_on.fingerprint == train(None).fingerprint
 
 
 @pytest.mark.slow

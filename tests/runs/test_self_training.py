@@ -1,6 +1,7 @@
 import logging
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +10,7 @@ from tagwright import Reading, TagwrightError
 from tagwright.core.task_name import TaskName
 from tagwright.io.data import as_corpus
 from tagwright.runs.raw_text import raw_inputs
+from tagwright.tasks.labels.results import prediction_of
 from tagwright.tasks.labels.teaching import LabelTeaching
 from tagwright.tasks.spans.teaching import SpanTeaching
 
@@ -138,3 +140,42 @@ def test_a_lopsided_classifier_is_evened_out():
 
     assert food_share(lopsided) > 0.7
     assert food_share(LabelTeaching().evened(lopsided, texts, gold)) == pytest.approx(0.5, abs=0.03)
+
+
+def test_a_text_column_holds_for_the_files_that_have_it(write):
+    gold = write("id,body,label\n" + "".join(f"1,{text},{label}\n" for text, label in labelled(8)), "gold.csv")
+    reading = Reading(text_columns=["body"])
+    paths = [write("text,body\nno,one\nno,two\n", "raw.csv"), write("three, four\nfive\n")]
+    assert raw_inputs(paths, reading, TaskName.CLASSIFY, as_corpus(gold, reading)) == [
+        "one",
+        "two",
+        "three, four",
+        "five",
+    ]
+
+
+def test_a_text_column_may_be_for_the_raw_text_alone(write):
+    table = write("text,body\n" + "".join(f"nothing,{line}\n" for line in raw().splitlines()), "raw.csv")
+
+    def trained(column):
+        reading = Reading(text_columns=[column])
+        return tagwright.train(labelled(40), NEW_WORDS, preset="nbsvm", unlabelled=table, reading=reading)
+
+    assert trained("body").evaluate(NEW_WORDS).accuracy == 1
+    with pytest.raises(TagwrightError, match="has no column 'bdoy'"):
+        trained("bdoy")
+
+
+def test_of_texts_with_any_number_of_labels_the_clearest_are_taught():
+    scores = {"none": (0.01, 0.02), "hardly none": (0.49, 0), "a": (0.9, 0.1), "a, and nearly b": (0.99, 0.45)}
+    teaching, teacher = LabelTeaching(), SimpleNamespace(has_several_labels=True)
+    answers = [prediction_of({"a": a, "b": b, "c": 0}, has_several=True) for a, b in scores.values()]
+    kept = [teaching.answer(teaching.record(answer)) for answer in answers]
+    taught = teaching.taught(teacher, list(scores), kept, None, share=0.5)
+    assert [(example.text, list(example.labels)) for example in taught.examples] == [("none", []), ("a", ["a"])]
+
+
+def test_a_few_texts_hardly_even_a_classifier_out():
+    gold, model = as_corpus(labelled(40)), tagwright.train(labelled(8), preset="nbsvm")
+    evened = LabelTeaching().evened(model, ["soup", "bread"], gold)
+    assert evened.saved.description.biases == pytest.approx(model.saved.description.biases, abs=0.1)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from tagwright.text.passages import PassageCutter
 from tagwright.text.words import Words, bounds_of
@@ -58,3 +58,17 @@ def test_a_pair_is_framed_as_its_tokenizer_frames_it(cutter):
 def test_a_special_piece_in_the_text_stays_text(cutter):
     (passage,) = cutter.for_words(Words.of(["[SEP]"]), np.array([0, 1]))
     assert spelled(cutter, passage.pieces).count("[SEP]") == 1
+
+
+def test_a_script_without_spaces_gets_none_from_sentencepiece():
+    pieces = ["<unk>", "\u2581", "\u2581-", "\u2581in", "北", "京", "北京", "人"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=0))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    content, words = tokenizer.to_str().encode(), Words.of(["in", "北", "京", "人"])
+    cutter, as_given = PassageCutter(content, LENGTH), PassageCutter(content, LENGTH, closes_gaps=False)
+
+    (tagged,) = cutter.for_words(words, np.array([0, 4]))
+    assert spelled(cutter, tagged.pieces[tagged.places]) == spelled(cutter, tagged.pieces) == ["\u2581in", *"北京人"]
+    texts = cutter.for_texts(words, np.array([0, 3, 3, 4]), 1)
+    assert [spelled(cutter, text.pieces) for text in texts] == [["\u2581in", "北京"], [], ["人"]]
+    assert spelled(cutter, as_given.for_words(words, np.array([0, 4]))[0].pieces).count("\u2581") == 3

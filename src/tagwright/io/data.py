@@ -53,8 +53,9 @@ def as_corpora(
     task: TaskName | str | None = None,
     *,
     has_several_labels: bool = False,
+    has_raw_text: bool = False,
 ) -> tuple[Corpus, Corpus | None]:
-    """The dev data is read for the same task. An option that neither has a use for is refused."""
+    """The dev data is read for the same task. An option is refused if neither has a use for it, nor any raw text."""
     given = reading or Reading()
     if task and given.task and task != given.task:
         raise TagwrightError(f"--task is {given.task}, but the model's task is {task}; leave it out")
@@ -62,7 +63,8 @@ def as_corpora(
     corpus = _read(data, reading)
     reading = replace(reading, task=corpus.task, several_labels=corpus.has_several_labels)
     dev_corpus = None if dev is None else _read(dev, reading)
-    option = given.unused({*corpus.used, *(dev_corpus.used if dev_corpus else [])})
+    used = {*corpus.used, *(dev_corpus.used if dev_corpus else []), *(["text_columns"] if has_raw_text else [])}
+    option = given.unused(used)
     if option is None or isinstance(data, Corpus):
         return corpus, dev_corpus
     if not corpus.paths:

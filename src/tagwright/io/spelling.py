@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
+from tagwright.core.corpus import Corpus
 from tagwright.core.examples import Example
 from tagwright.core.notes import Notes
 from tagwright.io.tags import folded
@@ -27,3 +29,7 @@ def one_spelling(examples: Sequence[AnyExample], notes: Notes, known: Iterable[s
         return example.relabelled(lambda label: changes.get(label, label)) if odd else example
 
     return list(map(respelled, examples))
+
+
+def spelled_like(corpus: Corpus, known: Iterable[str]) -> Corpus:
+    return replace(corpus, examples=one_spelling(corpus.examples, corpus.notes, known))

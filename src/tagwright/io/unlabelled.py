@@ -10,14 +10,15 @@ from tagwright.errors import TagwrightError
 from tagwright.io.containers.columns import Table, is_marker, parse_table
 from tagwright.io.containers.names import TEXT_NAMES, WORD_NAMES, first_named, folded_name, is_named
 from tagwright.io.containers.rows import Cells, Row, Rows
-from tagwright.io.files import UNDECODABLE, read_text, undecodable
+from tagwright.io.files import UNDECODABLE, Source, read_text, undecodable
 from tagwright.io.formats.brat import BRAT
 from tagwright.io.formats.columns import CONLL, CONLLU
 from tagwright.io.formats.detection import data_files, format_of, holds_data_files, holds_parallel_files, parts_of
 from tagwright.io.formats.format import Format
 from tagwright.io.formats.propbank import PROPBANK, has_roles, sentence_rows, word_column
 from tagwright.io.formats.records import PARQUET
-from tagwright.io.inputs import Certainty, Input
+from tagwright.io.inputs import Certainty, Input, Peeked
+from tagwright.io.reading import Reading
 from tagwright.io.shapes import word_rows
 from tagwright.io.shapes.texts import is_word_list_column, text_columns, text_in
 from tagwright.io.shapes.word_columns import token_column
@@ -296,3 +297,12 @@ def _all_inputs(parts: Iterable[Part]) -> Iterator[Any]:
             raise part.fault
         else:
             yield from ("\n\n".join(map(" ".join, document)) for document in part.documents)
+
+
+def inputs_in_any_columns(path: Source, reading: Reading) -> Iterator[Any]:
+    """The reading's columns were named for other data. A file that lacks them is read as if they were not."""
+    inputs = Peeked(inputs_in(Input(path, reading, is_labelled=False)), lambda _: 1)
+    can_be_read_again = Path(path).is_file() or Path(path).is_dir()
+    if inputs.fault and reading.text_columns and can_be_read_again:
+        return inputs_in(Input(path, replace(reading, text_columns=()), is_labelled=False))
+    return iter(inputs)

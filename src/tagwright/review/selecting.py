@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 MOST_SELECTED = 100_000
 _SHORTLIST_FACTOR, _MOST_TO_SPARE = 8, 20_000
+_MOST_TWINS = 5  # So many excluded texts stand for all that are like them, or each new text would meet all of those.
 _SPARE_WORDS = 5  # Even the shortest text takes time to label.
 _WORD_BUCKETS = 1 << 20  # Words are counted by their hashes, in fixed memory.
 _LEAST_NOVELTY, _NOVELTY_POWER = 0.02, 0.6
@@ -49,7 +50,9 @@ def select(model: Model, texts: Iterable[Any], n: int, *, exclude: Iterable[Any]
         raise TagwrightError(f"the number to select must be from 1 to {MOST_SELECTED:,}, not {n}")
     labelled, vocabulary = SketchIndex(), _Vocabulary()
     for number, words in enumerate(chain.from_iterable(_words_by_batch(exclude))):
-        labelled.add(number, sketch_of(words))
+        sketch = sketch_of(words)
+        if len(labelled.like(sketch)) < _MOST_TWINS:
+            labelled.add(number, sketch)
         vocabulary.cover(words)
 
     shortlist = _Shortlist(min(_SHORTLIST_FACTOR * n, n + _MOST_TO_SPARE))

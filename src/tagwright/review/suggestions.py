@@ -1,6 +1,7 @@
 """A model's answers as labelled data, for people to correct."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from tagwright.io.data import as_corpus
 from tagwright.io.files import Source
 from tagwright.io.inputs import Input
 from tagwright.io.reading import Reading
-from tagwright.io.unlabelled import inputs_in
+from tagwright.io.unlabelled import inputs_in, inputs_in_any_columns
 from tagwright.tasks.model import Model
 from tagwright.tasks.registry import review_of
 
@@ -42,14 +43,18 @@ def pre_annotated(
 
 def labelled_inputs(model: Model, paths: Sequence[Source], reading: Reading) -> Iterator[Any]:
     """What is in these files, be they labelled data or raw text. A document's sentences also come one by one."""
+    as_raw_text = model.input_reading(reading)
     for path in paths:
         try:
             corpus = as_corpus(path, Reading(reading.encoding), model.task)
         except TagwrightError:
-            yield from inputs_in(Input(path, model.input_reading(reading), is_labelled=False))
+            yield from inputs_in_any_columns(path, as_raw_text)
             continue
         for example in corpus.examples:
             sentences = [" ".join(sentence.words) for sentence in example.sentences]
             yield example.texts or sentences
             if len(sentences) > 1:
                 yield from sentences
+        # Only this has the user's columns, and the tasks that an annotator skipped.
+        with suppress(TagwrightError):
+            yield from inputs_in_any_columns(path, as_raw_text)

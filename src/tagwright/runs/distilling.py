@@ -11,23 +11,25 @@ from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.engine.batching import batched
 from tagwright.errors import TagwrightError
-from tagwright.io.data import as_corpora, as_corpus, paths_of
+from tagwright.io.data import as_corpora, paths_of
 from tagwright.io.files import Source
 from tagwright.io.given import Data
 from tagwright.io.guards import check_distinct
 from tagwright.io.reading import Reading
+from tagwright.io.spelling import spelled_like
 from tagwright.runs.labelling import label_texts
 from tagwright.runs.options import Options, Sources, VectorSources
 from tagwright.runs.progress import Progress
 from tagwright.runs.raw_text import raw_inputs
-from tagwright.runs.run import run
+from tagwright.runs.run import log_notes, run
 from tagwright.runs.run_folders import RunFolders, claiming
 from tagwright.runs.split import hold_out
 from tagwright.runs.teachers import load_teacher, teacher_task, teaching_of
+from tagwright.tasks.loading import open_model
 from tagwright.tasks.model import Model, input_size
 from tagwright.tasks.registry import TASKS, AnyModel
 from tagwright.tasks.teaching import Teacher
-from tagwright.training.loop import torch_settings
+from tagwright.training.loop import torch_settings, usual_threads
 from tagwright.training.presets import Preset
 from tagwright.training.settings import Settings
 
@@ -113,15 +115,17 @@ def distill(
     if not options.continued:
         options.checked_preset(task)
     gold_corpus, dev_corpus = _labelled(gold, dev, reading, task)
-    inputs = raw_inputs(texts, reading, task)
-    teacher = load_teacher(teachers, threads or 1, inputs, task)
-    for corpus in filter(None, (gold_corpus, dev_corpus)):
-        teaching.check_agrees(teacher, corpus)
+    inputs = raw_inputs(texts, reading, task, gold_corpus or dev_corpus)
+    threads = threads or usual_threads()
+    teacher = load_teacher(teachers, threads, inputs, task)
+    gold_corpus, dev_corpus = _in_terms_of(teacher, gold_corpus), _in_terms_of(teacher, dev_corpus)
 
-    with claiming(folders, sources) as destination:
-        with torch_settings(seed, threads):
-            advance = Progress(partial(on_progress, "Labelling")).stage("labelling the text")
-            answers = label_texts(teacher, inputs, labels_file, advance, texts)
+    with claiming(folders, sources) as destination, torch_settings(seed, threads):
+        log_notes(gold_corpus, dev_corpus)
+        if gold_corpus:
+            _warn_of_lone_labels(teacher, gold_corpus)
+        advance = Progress(partial(on_progress, "Labelling")).stage("labelling the text")
+        answers = label_texts(teacher, inputs, labels_file, advance, texts)
         taught = teaching.taught(teacher, inputs, answers, gold_corpus)
         if not taught.labels:
             raise TagwrightError("the teacher found nothing in this text, so there is nothing to learn")
@@ -129,11 +133,12 @@ def distill(
         if gold_corpus and not dev_corpus:
             gold_corpus, dev_corpus = hold_out(gold_corpus, seed)
         if gold_corpus:
-            _warn_of_lone_labels(teacher, gold_corpus)
-            taught = teaching.mixed(taught, gold_corpus, teacher.labels)
+            # With no dev data, training measures itself on a part of the mix, which must hold no copies.
+            repeats = teaching.gold_repeats(taught, gold_corpus) if dev_corpus or held else 1
+            taught = teaching.mixed(taught, gold_corpus, teacher.labels, repeats)
         TASKS[task].data.check_trainable(taught, None)
         student = run(options, taught, dev_corpus or held, destination, partial(on_progress, "Training"))
-        return _measured(student, teacher, held, inputs)
+        return _measured(student, teacher, held, inputs, threads)
 
 
 def _labelled(
@@ -141,13 +146,20 @@ def _labelled(
 ) -> tuple[Corpus | None, Corpus | None]:
     cut = partial(TASKS[task].data.cut, conventions=None)
     if gold is not None:
-        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, task)
+        gold_corpus, dev_corpus = as_corpora(gold, dev, reading, task, has_raw_text=True)
         return cut(gold_corpus), cut(dev_corpus) if dev_corpus else None
     if dev is not None:
-        return None, cut(as_corpus(dev, reading, task))
+        return None, cut(as_corpora(dev, None, reading, task, has_raw_text=True)[0])
     if option := reading.unused(["text_columns"]):
         raise TagwrightError(f"{option} has no effect without --gold or --dev; leave it out")
     return None, None
+
+
+def _in_terms_of(teacher: Teacher, corpus: Corpus | None) -> Corpus | None:
+    if corpus is None:
+        return None
+    teaching_of(teacher.task).check_agrees(teacher, corpus)
+    return spelled_like(corpus, teacher.labels)
 
 
 def _warn_of_lone_labels(teacher: Teacher, gold: Corpus) -> None:
@@ -161,12 +173,15 @@ def _warn_of_lone_labels(teacher: Teacher, gold: Corpus) -> None:
         )
 
 
-def _measured(student: AnyModel, teacher: Teacher, held: Corpus | None, inputs: Sequence[Any]) -> Distilled:
+def _measured(
+    student: AnyModel, teacher: Teacher, held: Corpus | None, inputs: Sequence[Any], threads: int
+) -> Distilled:
     agreement = None
     if held and held.labels:
         measure, agreement = teaching_of(teacher.task).agreement(student.evaluate(held), teacher)
         log.info("Agreement with the teacher on held-out text: %s %.2f", measure, 100 * agreement)
-    speed_up = _seconds(teacher, inputs, _TIMED_CHARACTERS) / _seconds(student, inputs, 100 * _TIMED_CHARACTERS)
+    students_seconds = _seconds(open_model(student.saved, threads), inputs, 100 * _TIMED_CHARACTERS)
+    speed_up = _seconds(teacher, inputs, _TIMED_CHARACTERS) / students_seconds
     log.info("The student is %.1f times as fast as the teacher", speed_up)
     return Distilled(student, agreement, speed_up)
 

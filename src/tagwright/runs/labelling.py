@@ -35,30 +35,29 @@ def label_texts(
 
     `sources` are the files that the inputs came from.
     """
+    teaching = teaching_of(teacher.task)
     if path is None:
-        return [answer for _, answers in _in_batches(teacher, inputs, on_progress) for answer in answers]
+        return [teaching.answer(record) for batch in _in_batches(teacher, inputs, on_progress) for record in batch]
     if path.exists() and not path.is_file():
         raise TagwrightError("is no file; name one for the teacher's labels", path)
-    teaching, fingerprint, mode = teaching_of(teacher.task), teacher.fingerprint, file_mode(sources, path)
+    fingerprint, mode = teacher.fingerprint, file_mode(sources, path)
     with locked(path, "--labels"):
         known = _read_labels(path, teaching, fingerprint) if path.exists() else {}
         append("", path, mode)  # So that a bad place fails at once, and an older file becomes private too.
         missing = [given for given in dict.fromkeys(inputs) if given not in known]
         log.info("Labelling %s texts into %s (%s are there already)", f"{len(missing):,}", path, f"{len(known):,}")
-        for batch, answers in _in_batches(teacher, missing, on_progress):
-            known.update(zip(batch, answers, strict=True))
-            records = ({"text": given, **teaching.record(known[given]), "teacher": fingerprint} for given in batch)
-            append("".join(json.dumps(record) + "\n" for record in records), path, mode)
+        for records in _in_batches(teacher, missing, on_progress):
+            known.update((record["text"], teaching.answer(record)) for record in records)
+            append("".join(json.dumps(record | {"teacher": fingerprint}) + "\n" for record in records), path, mode)
     return [known[given] for given in inputs]
 
 
-def _in_batches(
-    teacher: Teacher, inputs: Sequence[Any], on_progress: Advance | None
-) -> Iterator[tuple[list[Any], list[Any]]]:
-    """Some inputs, and their answers."""
-    total, done = sum(map(input_size, inputs)), 0
+def _in_batches(teacher: Teacher, inputs: Sequence[Any], on_progress: Advance | None) -> Iterator[list[dict[str, Any]]]:
+    """The records of some inputs. They take less memory than whole answers, which may have a score for every label."""
+    teaching, total, done = teaching_of(teacher.task), sum(map(input_size, inputs)), 0
     for batch in batched(inputs, input_size, _CHARACTERS_PER_WRITE):
-        yield batch, list(teacher.predict_many(batch))
+        answered = zip(batch, teacher.predict_many(batch), strict=True)
+        yield [{"text": given, **teaching.record(answer)} for given, answer in answered]
         done += sum(map(input_size, batch))
         if on_progress:
             on_progress(done / max(1, total))

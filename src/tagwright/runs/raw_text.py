@@ -4,14 +4,16 @@ import heapq
 import logging
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
+from tagwright.core.corpus import Corpus
 from tagwright.core.task_name import TaskName
 from tagwright.errors import TagwrightError
 from tagwright.io.files import Source
 from tagwright.io.inputs import Input
 from tagwright.io.reading import Reading
-from tagwright.io.unlabelled import inputs_in
+from tagwright.io.unlabelled import inputs_in, inputs_in_any_columns
 from tagwright.tasks.data import MOST_TRAINING_CHARACTERS
 from tagwright.tasks.model import input_size
 from tagwright.tasks.registry import TASKS
@@ -20,16 +22,23 @@ log = logging.getLogger(__name__)
 
 
 def raw_inputs(
-    paths: Sequence[Source], reading: Reading, task: TaskName, most_characters: int | None = None
+    paths: Sequence[Source],
+    reading: Reading,
+    task: TaskName,
+    labelled: Corpus | None = None,
+    most_characters: int | None = None,
 ) -> list[Any]:
     """Each text or pair once, or a held-out one could be in the training data too.
 
-    Of `reading`, which describes the labelled data, only the encoding and the names of the texts' columns count.
+    Of `reading`, only the encoding and the texts' columns count. It also describes the `labelled` data.
     """
-    is_whole = not TASKS[task].model.takes_words
-    named_columns = [column for column in reading.text_columns if not str(column).isdigit()]
-    own = Reading(reading.encoding, task=task if is_whole else None, text_columns=named_columns)
-    inputs = (given for path in paths for given in inputs_in(Input(path, own, is_labelled=False)))
+    own = Reading(reading.encoding, task=None if TASKS[task].model.takes_words else task)
+    if labelled and "text_columns" in labelled.used:  # Beside labels, the texts may well stand in another place.
+        named = replace(own, text_columns=[column for column in reading.text_columns if not str(column).isdigit()])
+        inputs = (given for path in paths for given in inputs_in_any_columns(path, named))
+    else:
+        own = replace(own, text_columns=reading.text_columns)
+        inputs = (given for path in paths for given in inputs_in(Input(path, own, is_labelled=False)))
     distinct = (
         list(dict.fromkeys(inputs)) if most_characters is None else _sample(_short_enough(inputs), most_characters)
     )

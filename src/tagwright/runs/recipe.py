@@ -7,7 +7,7 @@ from tagwright.core.saved_model import SavedModel
 from tagwright.training.learner import Learner
 from tagwright.training.presets import Preset
 from tagwright.training.resources import Resources
-from tagwright.training.warm_start import WarmStart, with_inherited_rate
+from tagwright.training.warm_start import WarmStart
 
 
 @dataclass(frozen=True)
@@ -31,5 +31,6 @@ class Recipe:
     def going_on_from(self, model: SavedModel, epochs: int) -> "Recipe":
         """`model` is one that this recipe made."""
         resources = replace(self.resources, warm_start=WarmStart(model, is_continued=True))
-        preset = with_inherited_rate(replace(self.preset, architecture=model.description.architecture))
+        rate = min(self.preset.learning_rate, self.preset.inherited_learning_rate)
+        preset = replace(self.preset, architecture=model.description.architecture, learning_rate=rate)
         return replace(self, preset=preset, resources=resources, epochs=epochs)

@@ -74,6 +74,13 @@ def train_model(
     return trained_on(fitter, recipe, split)
 
 
+def log_notes(*corpora: Corpus | None) -> None:
+    """What was odd in reading them."""
+    for corpus in filter(None, corpora):
+        for line in corpus.notes.summary():
+            log.warning(line)
+
+
 def _scored_on(trained: Trained) -> str:
     if trained.estimate:
         return f"estimated by {trained.estimate}"

@@ -152,10 +152,11 @@ class SelfTraining:
         inputs = [given for lesson in lessons for given in lesson.inputs]
         answers = [answer for lesson in lessons for answer in lesson.answers]
         taught = teaching.taught(teacher, inputs, answers, gold, share)
+        repeats = teaching.gold_repeats(taught, gold)
         # It sees each gold example about as often as the preset asks.
-        epochs = max(_STUDENT_EPOCHS, preset.epochs // teaching.gold_repeats(taught, gold))
+        epochs = max(_STUDENT_EPOCHS, preset.epochs // repeats)
         recipe = replace(self._recipe, preset=replace(preset, epochs=epochs, least_steps=_STUDENT_STEPS))
-        mixed = teaching.mixed(taught, gold, teacher.labels)
+        mixed = teaching.mixed(taught, gold, teacher.labels, repeats)
         student = self._fitter.fit("training a student", recipe, mixed, dev, gold=gold)
         if not self._polishes:
             return student

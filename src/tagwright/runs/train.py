@@ -1,9 +1,7 @@
 """`train` and `cross_validate`: reading the data, and handing it to a run."""
 
 import logging
-from collections.abc import Iterable
 from contextlib import nullcontext
-from dataclasses import replace
 
 from tagwright.core.corpus import LOST_SPANS, Corpus
 from tagwright.core.task_name import TaskName
@@ -12,11 +10,11 @@ from tagwright.io.data import as_corpora, paths_of
 from tagwright.io.files import Source
 from tagwright.io.given import Data
 from tagwright.io.reading import Reading
-from tagwright.io.spelling import one_spelling
+from tagwright.io.spelling import spelled_like
 from tagwright.runs.options import Options, Sources, VectorSources, listed
 from tagwright.runs.progress import Advance
 from tagwright.runs.raw_text import raw_inputs
-from tagwright.runs.run import run, train_model
+from tagwright.runs.run import log_notes, run, train_model
 from tagwright.runs.run_folders import RunFolders, claiming
 from tagwright.runs.self_training import Unlabelled
 from tagwright.runs.split import folds_of
@@ -109,17 +107,14 @@ def train(
         folders.check_inputs(sources, options)
     if teacher_preset:
         options, teacher_options = options.with_teacher(teacher_preset)
-    corpus, dev_corpus = _read(data, dev, reading, task, options.continued)
+    corpus, dev_corpus = _read(data, dev, reading, task, options.continued, has_raw_text=bool(raw_files))
     raw = None
     if raw_files:
         teaching_of(corpus.task)  # Not every task has it.
-        raw = Unlabelled(
-            raw_inputs(raw_files, reading or Reading(), corpus.task, _MOST_RAW_CHARACTERS), teacher_options
-        )
+        inputs = raw_inputs(raw_files, reading or Reading(), corpus.task, corpus, _MOST_RAW_CHARACTERS)
+        raw = Unlabelled(inputs, teacher_options)
     with claiming(folders, sources) if folders else nullcontext() as destination:
-        _log_notes(corpus)
-        if dev_corpus:
-            _log_notes(dev_corpus)
+        log_notes(corpus, dev_corpus)
         return run(options, corpus, dev_corpus, destination, on_progress, raw)
 
 
@@ -161,7 +156,7 @@ def cross_validate(
         encoding=reading.encoding if reading else None,
     )
     corpus, _ = _read(data, None, reading, task, options.continued)
-    _log_notes(corpus)
+    log_notes(corpus)
     scores: list[Scores] = []
 
     def advance(share_of_fold: float) -> None:
@@ -176,34 +171,29 @@ def cross_validate(
 
 
 def _read(
-    data: Data, dev: Data | None, reading: Reading | None, task: TaskName | str | None, continued: Model | None
+    data: Data,
+    dev: Data | None,
+    reading: Reading | None,
+    task: TaskName | str | None,
+    continued: Model | None,
+    *,
+    has_raw_text: bool = False,
 ) -> tuple[Corpus, Corpus | None]:
     """The training and the dev data, cut and checked."""
+    task, several = (continued.task, continued.has_several_labels) if continued else (task, False)
+    corpus, dev_corpus = as_corpora(data, dev, reading, task, has_several_labels=several, has_raw_text=has_raw_text)
     if continued:
-        several = continued.has_several_labels
-        corpus, dev_corpus = as_corpora(data, dev, reading, continued.task, has_several_labels=several)
-        corpus = _spelled_like(corpus, continued.labels)
-    else:
-        corpus, dev_corpus = as_corpora(data, dev, reading, task)
+        corpus = spelled_like(corpus, continued.labels)
     task_data = task_of(corpus).data
     corpus = task_data.cut(corpus, continued.saved.description.conventions if continued else None)
     _note_lost_spans(corpus)
     task_data.check_trainable(corpus, corpus.paths[0] if corpus.paths else None)
     if dev_corpus:
-        dev_corpus = task_data.cut_dev(_spelled_like(dev_corpus, corpus.labels), corpus)
+        dev_corpus = task_data.cut_dev(spelled_like(dev_corpus, corpus.labels), corpus)
         _note_lost_spans(dev_corpus)
     return corpus, dev_corpus
-
-
-def _spelled_like(corpus: Corpus, labels: Iterable[str]) -> Corpus:
-    return replace(corpus, examples=one_spelling(corpus.examples, corpus.notes, known=labels))
 
 
 def _note_lost_spans(corpus: Corpus) -> None:
     for place, text in corpus.lost_spans():
         corpus.notes.add(LOST_SPANS, place, text)
-
-
-def _log_notes(corpus: Corpus) -> None:
-    for line in corpus.notes.summary():
-        log.warning(line)

@@ -88,9 +88,9 @@ class Teaching(ABC, Generic[_Answer]):
     def agreement(self, scores: Scores, teacher: Teacher) -> tuple[str, float]:
         """The name and value of the figure that says how well a student follows, from its scores on taught data."""
 
-    def mixed(self, taught: Corpus, gold: Corpus, known: Collection[str]) -> Corpus:
-        """`known` are the teacher's labels."""
-        return replace(taught, examples=[*taught.examples, *list(gold.examples) * self.gold_repeats(taught, gold)])
+    def mixed(self, taught: Corpus, gold: Corpus, known: Collection[str], repeats: int) -> Corpus:
+        """With `gold` so many times. `known` are the teacher's labels."""
+        return replace(taught, examples=[*taught.examples, *list(gold.examples) * repeats])
 
     def gold_repeats(self, taught: Corpus, gold: Corpus) -> int:
         """Gold data is repeated toward a quarter of the whole."""

@@ -10,17 +10,19 @@ A longer text takes several passages, which overlap so that every piece has cont
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tagwright.errors import require_extra
+from tagwright.text.characters import KINDS, UNSPACED
 from tagwright.text.layout import items_of
-from tagwright.text.words import Words, bounds_of
+from tagwright.text.words import Words, bounds_of, by_bounds
 
 _MARGIN_SHARE = 8  # A passage keeps an eighth of its room on either side for context.
 _PLACEHOLDER = "-"  # Stands for a word that has no pieces, such as an invisible one.
+_SPACE = "\u2581"  # As SentencePiece writes it.
 
 
 class Passage(NamedTuple):
@@ -54,8 +56,11 @@ class _Frame(NamedTuple):
 
 
 class PassageCutter:
-    def __init__(self, tokenizer: bytes, length: int) -> None:
-        """`tokenizer` is the content of a tokenizer.json, and `length` the most pieces in a passage."""
+    def __init__(self, tokenizer: bytes, length: int, *, closes_gaps: bool = True) -> None:
+        """`tokenizer` is the content of a tokenizer.json, and `length` the most pieces in a passage.
+
+        Some tokenizers put a space before every word. With `closes_gaps`, a script without spaces gets none.
+        """
         require_extra("transformer", "tokenizers")
         from tokenizers import Tokenizer
 
@@ -64,7 +69,9 @@ class PassageCutter:
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True  # A "[SEP]" in a user's text stays text.
-        self._placeholder = self._tokenizer.encode(_PLACEHOLDER, add_special_tokens=False).ids[-1]
+        placeholder = self._tokenizer.encode(_PLACEHOLDER, add_special_tokens=False)
+        self._placeholder = placeholder.ids[-1]
+        self._closes_gaps = closes_gaps and placeholder.tokens[0].startswith(_SPACE)
         self._frames = {texts: self._frame(texts) for texts in (1, 2)}
 
     def for_words(self, words: Words, sections: np.ndarray) -> list[Passage]:
@@ -80,6 +87,8 @@ class PassageCutter:
 
     def for_texts(self, words: Words, texts: np.ndarray, texts_per_input: int) -> list[Passage]:
         """Each text, or each pair, has an answer, from all of its pieces. A pair's texts are read side by side."""
+        if self._closes_gaps:
+            words, texts = _with_unspaced_joined(words, texts)
         pieces, word_starts = self._pieces_of(words)
         frame, passages = self._frames[texts_per_input], []
         each_text = [pieces[start:end] for start, end in pairwise(word_starts[texts].tolist())]
@@ -96,8 +105,13 @@ class PassageCutter:
         # The tokenizer takes no half of an emoji.
         distinct = [word.encode(errors="replace").decode() for word in words.take(firsts).normalised().strings()]
         encoding = self._tokenizer.encode(distinct, is_pretokenized=True, add_special_tokens=False)
-        counts = np.bincount(np.array(encoding.word_ids, np.int64), minlength=len(distinct))
-        pieces = np.insert(np.array(encoding.ids, np.int64), bounds_of(counts)[:-1][counts == 0], self._placeholder)
+        pieces, owners = np.array(encoding.ids, np.int64), np.array(encoding.word_ids, np.int64)
+        if self._closes_gaps:
+            is_unspaced = np.array(list(map(_is_unspaced, distinct)), bool)
+            is_gap = (pieces == self._tokenizer.token_to_id(_SPACE)) & is_unspaced[owners]
+            pieces, owners = pieces[~is_gap], owners[~is_gap]
+        counts = np.bincount(owners, minlength=len(distinct))
+        pieces = np.insert(pieces, bounds_of(counts)[:-1][counts == 0], self._placeholder)
         chosen, bounds = items_of(bounds_of(counts.clip(1)), inverse)
         return pieces[chosen], bounds
 
@@ -107,6 +121,22 @@ class PassageCutter:
         kept = [at for at, text in enumerate(text_of) if text is None or at == text_of.index(text)]
         slots = [slot for slot, at in enumerate(kept) if text_of[at] is not None]
         return _Frame(np.array(example.ids, np.int64)[kept], np.array(example.type_ids, np.int64)[kept], slots)
+
+
+def _is_unspaced(word: str) -> bool:
+    return bool(word) and KINDS[ord(word[0])] == UNSPACED
+
+
+def _with_unspaced_joined(words: Words, texts: np.ndarray) -> tuple[Words, np.ndarray]:
+    """Each run of words in a script without spaces as one, so that it gets the pieces of running text."""
+    joined: list[str] = []
+    bounds = [0]
+    for text in by_bounds(words.strings(), texts):
+        for is_unspaced, run in groupby(text, _is_unspaced):
+            its_words = list(run)
+            joined += ["".join(its_words)] if is_unspaced else its_words
+        bounds.append(len(joined))
+    return Words.of(joined), np.array(bounds)
 
 
 def _stretches(start: int, end: int, room: int) -> Iterator[tuple[slice, slice]]:

@@ -46,7 +46,7 @@ class Pretrained(NamedTuple):
 
 def load_backbone(name: str) -> Pretrained:
     remedy = "choose a text encoder with safetensors weights, such as " + ENGLISH_BACKBONE
-    backbone = load_pretrained(name, "AutoModel", f"cannot be loaded as a backbone; {remedy}")
+    backbone = load_pretrained(name, "AutoModel", f"cannot be loaded as a backbone; {remedy}", closes_gaps=True)
     network = backbone.network
     if getattr(network, "pooler", None):  # It sums up a text for tasks that are not ours.
         network.pooler = None
@@ -59,8 +59,11 @@ def load_backbone(name: str) -> Pretrained:
     return backbone
 
 
-def load_pretrained(name: str, kind: str, failure: str) -> Pretrained:
-    """`name` is a folder, or hf://org/name with or without @revision. `kind` names a class of `transformers`."""
+def load_pretrained(name: str, kind: str, failure: str, *, closes_gaps: bool = False) -> Pretrained:
+    """`name` is a folder, or hf://org/name with or without @revision. `kind` names a class of `transformers`.
+
+    `closes_gaps` is the `PassageCutter`'s. A model that others fine-tuned must get its words as they gave them.
+    """
     require_extra("train", "transformers")
     import transformers
 
@@ -89,7 +92,7 @@ def load_pretrained(name: str, kind: str, failure: str) -> Pretrained:
     length = min(LONGEST_PASSAGE, tokenizer.model_max_length)
     if positions := getattr(config, "max_position_embeddings", None):
         length = min(length, positions - _RESERVED_POSITIONS)
-    cutter = PassageCutter(tokenizer.backend_tokenizer.to_str().encode(), length)
+    cutter = PassageCutter(tokenizer.backend_tokenizer.to_str().encode(), length, closes_gaps=closes_gaps)
     public_name = name if name.startswith(HUB_PREFIX) else Path(name).resolve().name
     return Pretrained(public_name, network, cutter, list(loading["missing_keys"]))
 

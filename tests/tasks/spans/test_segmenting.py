@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from dataclasses import replace
 from itertools import accumulate
 
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 import tagwright
 from tagwright.core.schemes import spans_of
 from tagwright.io.data import as_corpus
-from tagwright.tasks.spans.segmenting import segmented
+from tagwright.tasks.spans.segmenting import cut_again, segmented
 from tagwright.text.conventions import Conventions
 from tagwright.text.tokeniser import Tokeniser
 
@@ -93,6 +94,11 @@ def test_parts_of_speech_go_to_whole_words_of_thai():
         if found == list(zip(words, parts, strict=True)):
             right += 1
     assert right >= 47
+
+
+def test_cutting_again_keeps_the_sentences_that_have_no_text(chinese):
+    taught = replace(as_corpus(as_words(made_up(5, 6))), conventions=Conventions())
+    assert cut_again(taught, chinese.conventions).sentences() == taught.sentences()
 
 
 def test_going_on_with_raw_text_keeps_the_segmenter(chinese):

@@ -1,5 +1,6 @@
 """A teacher's classes as data to train a student on."""
 
+import heapq
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from tagwright.tasks.teaching import Committee, Teacher, Teaching, sample_of
 _MOST_SHIFT = 1.5  # In log-odds. The raw text may really have other proportions than the gold data.
 _SHIFTING_STEPS, _SHIFTING_RATE = 100, 0.3
 _SAMPLE_CHARACTERS = 60_000
+_TELLING_TEXTS = 20  # For each label. The proportions of fewer are mostly chance, so they move the biases less.
 
 
 class LabelTeacher(Teacher, Protocol):
@@ -50,9 +52,13 @@ class LabelTeaching(Teaching[Prediction]):
         return LabelCommittee(members)
 
     def record(self, answer: Prediction) -> dict[str, Any]:
-        """Only the labels that the text gets, or else the likeliest."""
-        scores = {label: score for label, score in answer.scores.items() if label in answer.labels}
-        return {"scores": scores or {answer.label: answer.score}, "several_labels": isinstance(answer, Predictions)}
+        """Only the labels that the text gets, and the likeliest of the others."""
+        given = answer.labels
+        others = (label for label in answer.scores if label not in given)
+        scores = {
+            label: answer.scores[label] for label in [*given, *heapq.nlargest(1, others, answer.scores.__getitem__)]
+        }
+        return {"scores": scores, "several_labels": isinstance(answer, Predictions)}
 
     def answer(self, record: dict[str, Any]) -> Prediction:
         return prediction_of(record["scores"], has_several=record["several_labels"])
@@ -68,13 +74,13 @@ class LabelTeaching(Teaching[Prediction]):
         logits = np.log(scores / (1 - scores) if teacher.has_several_labels else scores)
         counts = gold.label_counts()
         wanted = np.array([counts[label] for label in teacher.labels]) * len(logits) / len(gold.examples)
-        shifts = np.zeros(len(wanted))
+        shifts, most = np.zeros(len(wanted)), _MOST_SHIFT * min(1, len(logits) / (_TELLING_TEXTS * len(wanted)))
         for _ in range(_SHIFTING_STEPS):
             if teacher.has_several_labels:
                 given = (logits + shifts > 0).sum(0)
             else:
                 given = np.bincount((logits + shifts).argmax(1), minlength=len(wanted))
-            shifts = (shifts + _SHIFTING_RATE * np.log((wanted + 1) / (given + 1))).clip(-_MOST_SHIFT, _MOST_SHIFT)
+            shifts = (shifts + _SHIFTING_RATE * np.log((wanted + 1) / (given + 1))).clip(-most, most)
         biases = (shifts + teacher.saved.description.biases).tolist()
         return Classifier(teacher.saved.described(biases=biases), teacher.threads)
 
@@ -86,13 +92,13 @@ class LabelTeaching(Teaching[Prediction]):
         gold: Corpus[LabelledText] | None,
         share: float = 1,
     ) -> Corpus[LabelledText]:
-        """The share is the surest of each label's texts."""
+        """The share is the surest of each label's texts, and of those that have none."""
         by_label = defaultdict(list)
         for number, answer in enumerate(answers):
-            by_label[answer.label].append(number)
+            by_label[tuple(answer.labels[:1])].append(number)
         kept = []
         for numbers in by_label.values():
-            numbers.sort(key=lambda number: -answers[number].score)
+            numbers.sort(key=lambda number: -_sureness(answers[number]))
             kept += numbers[: math.ceil(share * len(numbers))]
         examples = [labelled(texts_of(inputs[at]), answers[at].labels, f"raw text {at + 1}") for at in sorted(kept)]
         return Corpus(examples, has_several_labels=teacher.has_several_labels)
@@ -102,3 +108,10 @@ class LabelTeaching(Teaching[Prediction]):
 
     def _amount(self, corpus: Corpus[LabelledText]) -> int:
         return len(corpus.examples)
+
+
+def _sureness(answer: Prediction) -> float:
+    """With several labels to a text, that of the closest call."""
+    if isinstance(answer, Predictions):
+        return min(max(score, 1 - score) for score in answer.scores.values())
+    return answer.score

@@ -84,7 +84,7 @@ def cut_again(corpus: Corpus, conventions: Conventions, *, split: bool = False) 
     """Texts that came uncut, and were cut before the segmenter was at hand, in its words. See `tokenised`."""
     if not (conventions.segmenter and corpus.conventions):
         return corpus
-    uncut = [replace(document, sentences=()) for document in corpus.examples]
+    uncut = [replace(document, sentences=()) if document.text else document for document in corpus.examples]
     return tokenised(replace(corpus, examples=uncut), conventions, split=split)
 
 

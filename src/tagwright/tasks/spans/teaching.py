@@ -85,12 +85,14 @@ class SpanTeaching(Teaching[list[Span]]):
     def agreement(self, scores: Scores, teacher: Teacher) -> tuple[str, float]:
         return "F1", scores.counts(*teacher.labels).f1
 
-    def mixed(self, taught: Corpus[TaggedDocument], gold: Corpus[TaggedDocument], known: Collection[str]) -> Corpus:
+    def mixed(
+        self, taught: Corpus[TaggedDocument], gold: Corpus[TaggedDocument], known: Collection[str], repeats: int
+    ) -> Corpus:
         """Neither side denies a label that only the other knows."""
         if not taught.plain:
             only_gold, only_taught = set(gold.labels) - set(known), set(taught.labels) - set(gold.labels)
             taught, gold = left_open(taught, sorted(only_gold)), left_open(gold, sorted(only_taught))
-        return super().mixed(taught, gold, known)
+        return super().mixed(taught, gold, known, repeats)
 
     def _amount(self, corpus: Corpus[TaggedDocument]) -> int:
         return corpus.word_count()
