@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 
 import tagwright
+from tagwright.nn import quantised
 from tagwright.runs import resuming
 from tagwright.runs.progress import Progress
 from tagwright.training.loop import Loop
@@ -59,6 +60,18 @@ def test_a_stopped_transformer_goes_on_to_the_very_same_model(backbone, steps, t
     assert train().fingerprint == whole.fingerprint
     assert steps == all_steps
     assert not (tmp_path / "m.run" / "unfinished").exists()
+
+
+@pytest.mark.slow
+def test_a_transformer_goes_on_though_this_machine_would_round_it_otherwise(backbone, steps, tmp_path, monkeypatch):
+    def train():
+        return tagwright.train(ORDERS, preset="transformer", backbone=backbone, epochs=1, output=tmp_path / "m")
+
+    stopped_after(3, steps, train)
+    first_try = list(steps)
+    monkeypatch.setattr(quantised, "_TINY", 2e-3)
+    stopped_after(1, steps, train)
+    assert steps[0].progress > first_try[-1].progress
 
 
 KILLED_HALFWAY = """

@@ -137,7 +137,7 @@ class _Fitting:
         if not self._destination:
             return None
         data = [repr(corpus.examples) for corpus in (self._corpus, self._dev) if corpus]
-        name = self._learner.snapshot(self._training).digest([__version__, repr(self._learner.preset), *data])
+        name = self._learner.fingerprint(self._training, [__version__, repr(self._learner.preset), *data])
         return Bookmark(self._destination.unfinished / name, self._destination.sources)
 
     def _check(self, step: Step) -> None:

@@ -13,6 +13,7 @@ from tagwright.core.architecture import LONGEST_PASSAGE
 from tagwright.errors import TagwrightError, require_extra
 from tagwright.io.hub import HUB_PREFIX
 from tagwright.text.passages import PassageCutter
+from tagwright.training.weights import weights_digest
 
 ENGLISH_BACKBONE = f"{HUB_PREFIX}FacebookAI/roberta-base"
 MULTILINGUAL_BACKBONE = f"{HUB_PREFIX}FacebookAI/xlm-roberta-base"
@@ -37,11 +38,8 @@ class Pretrained(NamedTuple):
         """Of its content, because a name may come to stand for another model, and of how its outputs are read."""
         config = self.network.config.to_diff_dict()
         config.pop("transformers_version", None)
-        facts = [config, self.cutter.tokenizer.decode(), self.cutter.length, reading]
-        digest = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode())
-        for weights in self.network.state_dict().values():
-            digest.update(weights.contiguous().numpy().data)
-        return digest.hexdigest()[:16]
+        facts = [config, self.cutter.tokenizer.decode(), self.cutter.length, reading, weights_digest(self.network)]
+        return hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
 def load_backbone(name: str) -> Pretrained:

@@ -17,6 +17,7 @@ from tagwright.training.presets import Preset
 from tagwright.training.resources import Resources
 from tagwright.training.trainee import Trainee
 from tagwright.training.warm_start import WarmStart
+from tagwright.training.weights import weights_digest
 
 
 class Trial(NamedTuple):
@@ -49,24 +50,12 @@ class Learner(ABC):
 
     def snapshot(self, training: Training) -> SavedModel:
         """The model as it stands."""
-        counts = self._parameter_counts()
-        description = Description(
-            task=self._task,
-            labels=self.labels,
-            architecture=self.architecture,
-            parameters=sum(counts.values()),
-            parameter_counts=counts,
-            gazetteers=self._name_counts,
-            conventions=replace(self.conventions, segmenter=None),
-            training=training,
-            backbone=self.trainee.backbone if self.trainee else None,
-        )
-        arrays = self._own_arrays() | self.conventions.to_arrays()
-        graphs = {}
-        if self.trainee:
-            graphs = self.trainee.graphs()
-            arrays |= self.trainee.arrays()
-        return SavedModel(self._own_description(msgspec.structs.asdict(description)), graphs, arrays)
+        return self._saved(training, self.trainee.graphs() if self.trainee else {})
+
+    def fingerprint(self, training: Training, more: object) -> str:
+        """Of the model as it stands, and of something `more`. Not of its graphs, whose rounding varies."""
+        weights = weights_digest(self.trainee.network) if self.trainee else None
+        return self._saved(training, {}).digest([weights, more])
 
     @abstractmethod
     def calibration(self, trials: Sequence[Trial]) -> dict[str, Any]:
@@ -94,6 +83,24 @@ class Learner(ABC):
             lists = resources.name_lists
             self.gazetteer = Gazetteer.of(lists, Tokeniser(conventions)) if lists else None
             self._name_counts = {name: len(names) for name, names in lists.items()}
+
+    def _saved(self, training: Training, graphs: dict[str, bytes]) -> SavedModel:
+        counts = self._parameter_counts()
+        description = Description(
+            task=self._task,
+            labels=self.labels,
+            architecture=self.architecture,
+            parameters=sum(counts.values()),
+            parameter_counts=counts,
+            gazetteers=self._name_counts,
+            conventions=replace(self.conventions, segmenter=None),
+            training=training,
+            backbone=self.trainee.backbone if self.trainee else None,
+        )
+        arrays = self._own_arrays() | self.conventions.to_arrays()
+        if self.trainee:
+            arrays |= self.trainee.arrays()
+        return SavedModel(self._own_description(msgspec.structs.asdict(description)), graphs, arrays)
 
     def _parameter_counts(self) -> dict[str, int]:
         return self.trainee.parameter_counts() if self.trainee else {}
