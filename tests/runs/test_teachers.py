@@ -182,7 +182,7 @@ def test_words_that_a_part_of_speech_teacher_leaves_out_are_not_taught(write, tm
 
     def train_student(options, corpus, *_):
         taught.extend(corpus.sentences())
-        return teacher
+        return tagwright.load(SAVED / "tagger")
 
     monkeypatch.setattr(distilling, "load_teacher", lambda *_: teacher)
     monkeypatch.setattr(distilling, "teacher_task", lambda *_: teacher.task)

@@ -160,8 +160,10 @@ class SelfTraining:
         student = self._fitter.fit("training a student", recipe, mixed, dev, gold=gold)
         if not self._polishes:
             return student
-        recipe = self._recipe.going_on_from(student.model, _POLISHING_EPOCHS)
-        return self._fitter.fit("polishing it on the gold data", recipe, gold, dev)
+        # What a model found by itself brings it nothing new, and only repeats its mistakes.
+        varied, repeats = teaching.varied(gold, taught) if self._teacher_recipe else (gold, 1)
+        recipe = self._recipe.going_on_from(student.model, math.ceil(_POLISHING_EPOCHS / repeats))
+        return self._fitter.fit("polishing it on the gold data", recipe, varied, dev, gold=gold)
 
 
 def _text_helps(without: Scores | None, with_text: Scores | None, *, is_presumed: bool) -> bool:

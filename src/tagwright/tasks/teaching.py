@@ -53,7 +53,7 @@ class Committee(ABC):
 class Teaching(ABC, Generic[_Answer]):
     """An input is a text, or the two of a pair."""
 
-    polishes: ClassVar[bool] = False  # Whether a student is better for some last epochs on the gold data alone.
+    polishes: ClassVar[bool] = False  # Whether a student is better for some last epochs on the gold data.
 
     @abstractmethod
     def hub_teacher(self, name: str, task: TaskName, inputs: Sequence[Any]) -> Teacher:
@@ -91,6 +91,10 @@ class Teaching(ABC, Generic[_Answer]):
     def mixed(self, taught: Corpus, gold: Corpus, known: Collection[str], repeats: int) -> Corpus:
         """With `gold` so many times. `known` are the teacher's labels."""
         return replace(taught, examples=[*taught.examples, *list(gold.examples) * repeats])
+
+    def varied(self, gold: Corpus, taught: Corpus) -> tuple[Corpus, int]:
+        """What a student is polished on, and how many times that has the gold data, in one form or another."""
+        return gold, 1
 
     def gold_repeats(self, taught: Corpus, gold: Corpus) -> int:
         """Gold data is repeated toward a quarter of the whole."""

@@ -20,12 +20,14 @@ from tagwright.tasks.spans.committee import SpanCommittee, SpanTeacher
 from tagwright.tasks.spans.hub_teacher import HubTagger
 from tagwright.tasks.spans.model import Tagger
 from tagwright.tasks.spans.partial_labels import LEAST_SCORE, left_open
+from tagwright.tasks.spans.swapping import with_swapped_copies
 from tagwright.tasks.teaching import Teacher, Teaching, sample_of
 from tagwright.text.tokeniser import Tokeniser
 
 _MOST_BOLDNESS = 2.0  # In log-odds. The raw text may really have fewer spans than the gold data.
 _BOLDNESS_STEPS = 9
 _SAMPLE_CHARACTERS = 50_000
+_MOST_COPIES, _COPIED_WORDS = 15, 80_000
 
 
 class SpanTeaching(Teaching[list[Span]]):
@@ -93,6 +95,11 @@ class SpanTeaching(Teaching[list[Span]]):
             only_gold, only_taught = set(gold.labels) - set(known), set(taught.labels) - set(gold.labels)
             taught, gold = left_open(taught, sorted(only_gold)), left_open(gold, sorted(only_taught))
         return super().mixed(taught, gold, known, repeats)
+
+    def varied(self, gold: Corpus[TaggedDocument], taught: Corpus[TaggedDocument]) -> tuple[Corpus, int]:
+        """The less gold data there is, the more copies of it get other phrases."""
+        copies = 0 if gold.plain else min(_MOST_COPIES, _COPIED_WORDS // gold.word_count())
+        return with_swapped_copies(gold, taught, copies), 1 + copies
 
     def _amount(self, corpus: Corpus[TaggedDocument]) -> int:
         return corpus.word_count()
