@@ -1,5 +1,6 @@
 import csv
 import random
+from itertools import chain, repeat
 from statistics import fmean
 
 import pytest
@@ -8,6 +9,7 @@ import tagwright
 from tagwright.core.corpus import Corpus
 from tagwright.io.data import as_corpus
 from tagwright.runs.split import small_folds
+from tagwright.tasks.spans.scores import SpanScores
 
 
 def noisy_texts(count, seed):
@@ -42,6 +44,20 @@ def test_a_few_sentences_in_one_document_are_cross_validated(orders):
     tagger = tagwright.train(Corpus.of([orders.sentences()[:15]]), preset="linear-crf", threads=1)
     assert tagger.info["training"]["dev_data"] == "cross-validation"
     assert 0.3 < tagger.info["training"]["dev_score"] < 1
+
+
+@pytest.mark.parametrize(
+    ("dev_scores", "is_dev_given", "kept_epoch"),
+    [([0.75, 0.7], False, 2), ([0.75, 0.7], True, 1), ([0.75, 0.5], False, 1), ([0.02, 0.0], False, 1)],
+)
+def test_on_a_few_held_out_sentences_an_earlier_epoch_must_lead_by_more_than_chance(
+    orders, monkeypatch, dev_scores, is_dev_given, kept_epoch
+):
+    scores = chain(dev_scores, repeat(dev_scores[-1]))
+    monkeypatch.setattr(SpanScores, "headline", property(lambda _: ("F1", next(scores))))
+    dev = Corpus.of([orders.sentences()[:20]]) if is_dev_given else None
+    tagger = tagwright.train(orders, dev, preset="linear-crf", epochs=2)
+    assert tagger.info["training"]["epoch"] == kept_epoch
 
 
 def test_every_fold_trains_on_every_label():

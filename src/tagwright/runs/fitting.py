@@ -14,12 +14,13 @@ from tagwright.core.description import Training
 from tagwright.core.saved_model import SavedModel
 from tagwright.errors import TagwrightError
 from tagwright.runs.history import History
-from tagwright.runs.judging import check_dev_labels, is_held_out
+from tagwright.runs.judging import chance_lead, check_dev_labels, is_held_out
 from tagwright.runs.progress import Advance, Progress
 from tagwright.runs.recipe import Recipe
 from tagwright.runs.resuming import Bookmark
 from tagwright.runs.run_folders import Destination
 from tagwright.tasks.loading import open_model
+from tagwright.tasks.scores import Scores
 from tagwright.training.learner import Learner, Trial
 from tagwright.training.loop import Loop, Schedule, Step, torch_settings
 from tagwright.training.optimiser import DivergedError
@@ -55,6 +56,7 @@ class Fitter:
         dev: Corpus | None,
         *,
         is_main: bool = False,
+        has_scant_dev: bool = False,
         gold: Corpus | None = None,
     ) -> Fitted:
         """With `dev` the best epoch is kept, and otherwise the last. `gold` is what no teacher labelled.
@@ -66,7 +68,7 @@ class Fitter:
             # cuDNN wants all weights in one block. Ours are put together at each step, from learned and fixed parts.
             warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous")
             history = History(is_held_out=dev is not None and is_held_out(dev, gold or corpus, warns=is_main))
-            return _Fitting(recipe, corpus, dev, history, self.destination, is_main).run(advance)
+            return _Fitting(recipe, corpus, dev, history, self.destination, is_main, has_scant_dev).run(advance)
 
 
 class _Fitting:
@@ -78,10 +80,11 @@ class _Fitting:
         history: History,
         destination: Destination | None,
         is_main: bool,
+        has_scant_dev: bool,
     ) -> None:
         self._recipe, self._corpus, self._destination = recipe, corpus, destination
         self._checkpoints = destination if is_main else None
-        self._is_main = is_main
+        self._is_main, self._has_scant_dev = is_main, has_scant_dev
         self._history = history
         self._learner = recipe.learner_for(corpus)
         self._dev = self._learner.dev_data(dev) if dev else None
@@ -149,14 +152,22 @@ class _Fitting:
         line = f"Epoch {step.epoch}/{training.epochs}: loss {history.loss_since_check():.4f}"
         is_best = True
         if self._dev:
-            measure, score = open_model(model, torch.get_num_threads()).evaluate(self._dev).headline
+            scores = open_model(model, torch.get_num_threads()).evaluate(self._dev)
+            measure, score = scores.headline
             model = model.described(training=msgspec.structs.replace(training, dev_score=score))
-            is_best = score >= max(history.dev_scores.values(), default=0) - self._learner.tolerance
+            is_best = score >= self._score_to_reach(scores)
             history.dev_scores[step.epoch] = score
             line += f", {history.scored_on} {measure} {100 * score:.2f}"
         log.log(logging.INFO if self._is_main else logging.DEBUG, line)
         if is_best:
             self._keep(model)
+
+    def _score_to_reach(self, scores: Scores) -> float:
+        best = max(self._history.dev_scores.values(), default=0)
+        if self._has_scant_dev:
+            # On a few examples, an early epoch is often ahead by luck. No luck doubles a score, however.
+            return max(best - chance_lead(scores), best / 2)
+        return best - self._learner.tolerance
 
     def _keep(self, model: SavedModel) -> None:
         self._best = model

@@ -1,6 +1,7 @@
 """What a run's scores are worth: whether its dev data is really held out, and whether its model learned anything."""
 
 import logging
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,6 +18,8 @@ log = logging.getLogger(__name__)
 _USUAL_OVERLAP = 0.2  # Most corpora repeat some headings and short sentences.
 _SAMPLE_DOCUMENTS = 2000
 _FITTED = 0.5  # From this F1 on the training data, more epochs are not what is lacking.
+_DISAGREEMENT = 0.15  # The share of answers that only one of two similar models gets right.
+_STANDARD_ERRORS = 1.5
 _MORE_TRAINING = "raise --epochs or leave it out, add examples, or look at the data with `tagwright check`"
 
 
@@ -45,6 +48,11 @@ def is_held_out(dev: Corpus, corpus: Corpus, *, warns: bool = True) -> bool:
         share = 100 * count / len(examples)
         log.warning("%.0f%% of the dev examples are in the training data too, so the dev scores are too high.", share)
     return count < len(examples)
+
+
+def chance_lead(scores: Scores) -> float:
+    """How far one of two equally good models may well be ahead, on as much data as gave these scores."""
+    return _STANDARD_ERRORS * math.sqrt(_DISAGREEMENT / max(1, scores.counts().gold))
 
 
 def check_learned(model: Model, scores: Scores, corpus: Corpus, *, is_held_out: bool) -> None:

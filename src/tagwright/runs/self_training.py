@@ -15,10 +15,11 @@ from typing import Any, NamedTuple
 
 from tagwright.core.corpus import Corpus
 from tagwright.runs.fitting import Fitted, Fitter
+from tagwright.runs.judging import chance_lead
 from tagwright.runs.labelling import label_texts
 from tagwright.runs.options import Options
 from tagwright.runs.recipe import Recipe
-from tagwright.runs.split import HELD_OUT_SHARE, size_of
+from tagwright.runs.split import HELD_OUT_SHARE, is_small
 from tagwright.runs.supervised import Split
 from tagwright.runs.teachers import teaching_of
 from tagwright.runs.trained import CROSS_VALIDATION, HELD_OUT_OF_A_TRIAL, Trained, finished, verdict_of
@@ -31,10 +32,7 @@ log = logging.getLogger(__name__)
 _ROUNDS = (0.3, 0.55, 0.8)  # The share of its own labels that a model learns from in each.
 _STUDENT_EPOCHS, _STUDENT_STEPS = 3, 500  # At least.
 _POLISHING_EPOCHS = 5
-_SMALL_CORPUS = 1000  # Sentences or texts.
 _TRIAL_SHARE = 0.25
-_DISAGREEMENT = 0.15  # The share of answers that only one of two similar models gets right.
-_STANDARD_ERRORS = 1.5
 
 
 class Unlabelled(NamedTuple):
@@ -43,7 +41,7 @@ class Unlabelled(NamedTuple):
 
     def held_out_share(self, gold: Corpus) -> float:
         """A model that teaches itself can spare more of a small corpus, as it learns from all of it in the end."""
-        return _TRIAL_SHARE if size_of(gold) < _SMALL_CORPUS and not self.teacher_options else HELD_OUT_SHARE
+        return _TRIAL_SHARE if is_small(gold) and not self.teacher_options else HELD_OUT_SHARE
 
 
 class _Lesson(NamedTuple):
@@ -72,7 +70,7 @@ class SelfTraining:
 
     def trained(self) -> Trained:
         split = self._split
-        if split.dev and (not split.everything or size_of(split.everything) >= _SMALL_CORPUS):
+        if split.dev and not split.has_scant_dev:
             return self._chosen_on_dev(split.dev)
         if split.dev and split.everything:
             return self._chosen_in_trials(split.everything, [(split.train, split.dev)], HELD_OUT_OF_A_TRIAL)
@@ -170,9 +168,8 @@ def _text_helps(without: Scores | None, with_text: Scores | None, *, is_presumed
     """Raw text nearly always helps few labels. Where that `is_presumed`, only more than chance can disprove it."""
     assert without is not None
     assert with_text is not None
-    standard_error = math.sqrt(_DISAGREEMENT / max(1, without.counts().gold))
     (measure, before), (_, after) = without.headline, with_text.headline
-    helps = after > (before - _STANDARD_ERRORS * standard_error if is_presumed else before)
+    helps = after > (before - chance_lead(without) if is_presumed else before)
     if after > before:
         verdict = "The model with the text is kept."
     elif helps:

@@ -12,8 +12,9 @@ from tagwright.errors import TagwrightError
 from tagwright.tasks.registry import task_of
 
 HELD_OUT_SHARE = 0.1
-# These two count sentences, or texts.
+# These three count sentences, or texts.
 _MOST_HELD_OUT = 5000
+_SMALL_CORPUS = 1000
 LEAST_TO_HOLD_OUT = 100  # With fewer, all are needed for learning, and a tenth of them would measure nothing.
 _LEAST_UNITS = 20
 _LEAST_TO_CROSS_VALIDATE = 10
@@ -68,6 +69,11 @@ def small_folds(corpus: Corpus, seed: int) -> list[tuple[Corpus, Corpus]]:
 def size_of(corpus: Corpus) -> int:
     """In sentences, or in texts."""
     return sum(map(task_of(corpus).data.unit_size, corpus.examples))
+
+
+def is_small(corpus: Corpus) -> bool:
+    """Whether what can be held out of it is too little to tell similar models apart."""
+    return size_of(corpus) < _SMALL_CORPUS
 
 
 def folds_of(corpus: Corpus, count: int, seed: int) -> Iterator[tuple[Corpus, Corpus]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tagwright.core.corpus import Corpus
 from tagwright.runs.fitting import Fitter
 from tagwright.runs.recipe import Recipe
-from tagwright.runs.split import hold_out, small_folds
+from tagwright.runs.split import hold_out, is_small, small_folds
 from tagwright.runs.trained import CROSS_VALIDATION, Trained, finished, verdict_of
 from tagwright.tasks.registry import task_of
 
@@ -18,6 +18,10 @@ class Split(NamedTuple):
     dev: Corpus | None
     everything: Corpus | None  # The data that dev was held out of, if it was.
     folds: list[tuple[Corpus, Corpus]]  # In place of dev, for a small corpus.
+
+    @property
+    def has_scant_dev(self) -> bool:
+        return self.everything is not None and is_small(self.everything)
 
 
 def split_of(corpus: Corpus, dev: Corpus | None, seed: int, share: float) -> Split:
@@ -39,7 +43,9 @@ def split_of(corpus: Corpus, dev: Corpus | None, seed: int, share: float) -> Spl
 
 def trained_on(fitter: Fitter, recipe: Recipe, split: Split) -> Trained:
     fitter.progress.stages = 1 + len(split.folds)
-    fitted = fitter.fit("training on all examples", recipe, split.train, split.dev, is_main=True)
+    fitted = fitter.fit(
+        "training on all examples", recipe, split.train, split.dev, is_main=True, has_scant_dev=split.has_scant_dev
+    )
     if split.dev:
         verdict = verdict_of(fitted.learner, [fitted.trial_on(split.dev)], fitter.threads)
         return finished(fitted, split.train, verdict, everything=split.everything)
